@@ -131,6 +131,22 @@ jv json_parse(const char *text, size_t length)
     return failed(value) ? value_error("not JSON", value) : value_take(&value);
 }
 
+jv json_value(struct span text)
+{
+    bool plain = text.length >= 2 && *text.at == '"' && !memchr(text.at, '\\', text.length) &&
+                 memchr(text.at + 1, '"', text.length - 1) == text.at + text.length - 1;
+    if (plain)
+        return jv_string_sized(text.at + 1, (int)text.length - 2);
+    scoped jv value = text.at ? json_parse(text.at, text.length) : jv_null();
+    return failed(value) ? jv_null() : value_take(&value);
+}
+
+jv json_string(struct span text)
+{
+    scoped jv value = text.length && *text.at == '"' ? json_value(text) : jv_null();
+    return is_string(value) ? value_take(&value) : jv_string("");
+}
+
 uint64_t hash_bytes(const void *bytes, size_t length)
 {
     const unsigned char *at = bytes;

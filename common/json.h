@@ -29,3 +29,6 @@ const char *json_skip(const char *at, const char *end);
 bool json_next(struct span *rest, struct span *key, struct span *value);
 struct span json_field(struct span object, const char *key);
 bool span_is(struct span span, const char *text);
+must_use jv json_value(struct span text);  /* parsed; null for none and for bad text */
+must_use jv json_string(struct span text); /* the same, but "" unless it is a string */
+#define json_at(object, key) json_value(json_field(object, key))

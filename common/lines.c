@@ -80,8 +80,7 @@ jv commit_parse(struct span message, struct commit *commit)
 
 static void take_row(struct table *target, struct span key, struct span row)
 {
-    scoped jv name = memchr(key.at, '\\', key.length) ? json_parse(key.at, key.length)
-                                                      : jv_string_sized(key.at + 1, (int)key.length - 2);
+    scoped jv name = json_string(key);
     bool removed = span_is(row, "null");
     table_put_text(target, text_of(name), removed ? (struct span){0} : row);
     if (removed) /* also one that came and went unseen: a writer may be waiting for it */

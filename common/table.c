@@ -39,11 +39,7 @@ struct span table_text(const struct table *table, const char *key)
 
 jv table_get(const struct table *table, const char *key)
 {
-    struct span text = table_text(table, key);
-    if (!text.at)
-        return jv_null();
-    scoped jv row = json_parse(text.at, text.length);
-    return failed(row) ? jv_null() : value_take(&row);
+    return json_value(table_text(table, key));
 }
 
 bool table_has(const struct table *table, const char *key)

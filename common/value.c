@@ -95,6 +95,16 @@ bool starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+bool is_among(const char *word, const char *words)
+{
+    size_t length = strcspn(word, " ");
+    for (const char *at = words; length && !word[length] && (at = strstr(at, word)); at++) {
+        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
+            return true;
+    }
+    return false;
+}
+
 bool has_text(jv array, const char *text)
 {
     each_item (item, array) {

@@ -72,6 +72,7 @@ int size_of(jv value); /* items, fields or bytes; else 0 */
 bool same(jv left, jv right);
 bool same_text(const char *left, const char *right); /* NULL equals only NULL */
 bool starts_with(const char *text, const char *prefix);
+bool is_among(const char *word, const char *words); /* which have a space between them */
 bool has_text(jv array, const char *text);
 bool nests_deeper(jv value, int levels);
 must_use jv sorted_keys(jv object); /* [] unless an object */

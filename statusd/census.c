@@ -66,10 +66,10 @@ static void update_node(jv *totals, const char *name)
         add_to_totals(totals, old, -1);
         forget_if_unused(old);
     }
-    scoped jv row = table_get(table("node"), name);
-    if (is_null(row))
+    if (!table_has(table("node"), name))
         return;
-    struct tally *tally = tally_of(text_at(row, "class"));
+    scoped jv class = json_at(table_text(table("node"), name), "class");
+    struct tally *tally = tally_of(text_of(class));
     map_add(&nodes, name)->value = tally;
     tally->nodes++;
     add_to_totals(totals, tally, 1);

@@ -58,15 +58,9 @@ static void add_fields(struct buffer *out, struct span row, bool (*wanted)(struc
     buffer_add_text(out, "}");
 }
 
-static jv parse_span(struct span text)
-{
-    scoped jv value = text.at ? json_parse(text.at, text.length) : jv_null();
-    return failed(value) ? jv_null() : value_take(&value);
-}
-
 static struct cohort *cohort_for(const char *stem, const char *owner_uid, struct span row)
 {
-    scoped jv revision = parse_span(json_field(json_field(row, "labels"), "controller-revision-hash"));
+    scoped jv revision = json_value(json_field(json_field(row, "labels"), "controller-revision-hash"));
     bool ready = span_is(json_field(row, "ready"), "true");
     scoped jv id = jv_string_fmt("%s %s %s %d", stem, owner_uid, text_of(revision), ready);
     struct entry *entry = map_add(&cohorts, text_of(id));
@@ -83,7 +77,7 @@ static struct cohort *cohort_for(const char *stem, const char *owner_uid, struct
         .owner_uid = copy_text(owner_uid),
         .revision = copy_text(text_of(revision)),
         .ready = ready,
-        .shared = parse_span((struct span){shared.bytes, shared.length}),
+        .shared = json_value((struct span){shared.bytes, shared.length}),
     };
     entry->value = kin->value = cohort;
     return cohort;
@@ -160,7 +154,7 @@ void pods_update(const char *key, struct span row, void (*touched)(const char *o
     const char *ending = key + (strlen(key) > ENDING_BYTES ? strlen(key) - ENDING_BYTES : 0);
     char *stem = copy_bytes(key, (size_t)(ending - key));
     leave(stem, ending, touched);
-    scoped jv owner = parse_span(json_field(row, "owner"));
+    scoped jv owner = json_value(json_field(row, "owner"));
     if (same_text(text_at(owner, "kind"), "DaemonSet")) {
         join(cohort_for(stem, text_at(owner, "uid"), row), ending, row);
         touched(text_at(owner, "uid"));
@@ -178,7 +172,7 @@ static void add_first_rows(jv *rows, const struct cohort *cohort)
 {
     for (size_t i = 0; i < cohort->count && i < PODS_NAMED; i++) {
         scoped jv key = jv_string_fmt("%s%s", cohort->stem, cohort->pods[i].ending);
-        scoped jv own = parse_span(own_text(&cohort->pods[i]));
+        scoped jv own = json_value(own_text(&cohort->pods[i]));
         const char *slash = strchr(text_of(key), '/');
         jv row = jv_copy(cohort->shared);
         put(&row, jv_string(slash ? slash + 1 : text_of(key)), "name");
@@ -202,7 +196,7 @@ static void add_node_names(jv *nodes, const struct cohort *cohort)
 {
     for (size_t i = 0; i < cohort->count; i++) {
         struct span own = own_text(&cohort->pods[i]);
-        scoped jv node = parse_span(json_field(own, "node"));
+        scoped jv node = json_value(json_field(own, "node"));
         if (size_of(node) > 0 && !span_is(json_field(own, "unbound"), "true"))
             put(nodes, jv_true(), text_of(node));
     }

@@ -125,8 +125,7 @@ static void retry_later(struct target *target, const char *cause, double at_leas
 
 static bool changed_nothing(const struct target *target, struct span body)
 {
-    struct span text = json_field(json_field(body, "metadata"), "resourceVersion");
-    scoped jv version = text.at ? json_parse(text.at, text.length) : jv_null();
+    scoped jv version = json_at(json_field(body, "metadata"), "resourceVersion");
     return is_string(version) && same(version, peek(target->sent, "metadata", "resourceVersion"));
 }
 

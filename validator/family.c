@@ -171,8 +171,7 @@ static void close_family(struct family *family)
 static void take_nodes(struct map *moved)
 {
     each_change (node, table("node")) {
-        struct span quoted = json_field(table_text(table("node"), node->key), "class");
-        scoped jv class = quoted.at ? json_parse(quoted.at, quoted.length) : jv_null();
+        scoped jv class = json_at(table_text(table("node"), node->key), "class");
         const char *from = index_group(&nodes_by_class, node->key), *to = is_string(class) ? text_of(class) : NULL;
         if (same_text(from, to))
             continue;

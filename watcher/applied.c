@@ -8,7 +8,7 @@
 
 static jv parse_text(jv text)
 {
-    return scan_parse((struct span){text_of(text), (size_t)size_of(text)});
+    return json_value((struct span){text_of(text), (size_t)size_of(text)});
 }
 
 /* Sets what `wanted` has, and removes what was applied last time and is no longer wanted. */

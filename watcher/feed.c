@@ -176,7 +176,7 @@ bool feed_take_event(struct feed *feed, struct span line)
     scan_fields(line, (const char *const[]){"type", "object", NULL}, event);
     struct span type = scan_unquote(event[0]);
     if (type.at && span_is(type, "ERROR")) {
-        value_replace(&feed->stream_error, scan_parse(event[1]));
+        value_replace(&feed->stream_error, json_value(event[1]));
         return false;
     }
     struct scanned object = scan_object(event[1]);
@@ -186,7 +186,7 @@ bool feed_take_event(struct feed *feed, struct span line)
     }
     if (!span_is(type, "BOOKMARK"))
         holding_change(feed, &object, span_is(type, "DELETED"));
-    value_replace(&feed->version, scan_string(object.version));
+    value_replace(&feed->version, json_string(object.version));
     feed->heard = true;
     feed->failures = 0;
     vitals_add("watch_events_total", 1);

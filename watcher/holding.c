@@ -15,8 +15,8 @@ struct staged {
 /* The key, or an empty one if the object has no name. */
 static jv key_of(const struct scanned *object)
 {
-    scoped jv name = scan_string(object->name);
-    scoped jv space = scan_string(object->space);
+    scoped jv name = json_string(object->name);
+    scoped jv space = json_string(object->space);
     return size_of(space) && size_of(name) ? jv_string_fmt("%s/%s", text_of(space), text_of(name)) : value_take(&name);
 }
 

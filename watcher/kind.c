@@ -137,7 +137,7 @@ static void on_answer(const struct api_reply *reply, void *data)
 {
     scoped jv path = jv_string(((struct entry *)data)->key);
     map_remove(&requests, text_of(path));
-    scoped jv body = api_ok(reply) ? scan_parse(reply->body) : jv_null();
+    scoped jv body = api_ok(reply) ? json_value(reply->body) : jv_null();
     const struct api_reply garbled = {.status = reply->status, .cause = "the answer is no discovery document"};
     bool understood = reply->status == 404 || starts_with(text_at(body, "kind"), "API");
     each_entry (it, &kinds) {

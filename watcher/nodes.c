@@ -86,8 +86,8 @@ static bool add_annotations(jv *facts, struct span annotations)
         any = true;
         bool own = patterns_match(named.own_annotations, key) || patterns_match(named.own_deadlines, key);
         if (own || patterns_match(named.annotations, key) || patterns_match(named.deadlines, key)) {
-            scoped jv name = scan_string((struct span){key.at - 1, key.length + 2});
-            put(facts, scan_string(value), own ? "row" : "class", "annotations", text_of(name));
+            scoped jv name = json_string((struct span){key.at - 1, key.length + 2});
+            put(facts, json_string(value), own ? "row" : "class", "annotations", text_of(name));
         }
     }
     return any;
@@ -96,7 +96,7 @@ static bool add_annotations(jv *facts, struct span annotations)
 static void add_runtime(jv *facts, struct span version)
 {
     static const char *const runtimes[] = {"containerd", "docker", "cri-o"};
-    scoped jv text = scan_string(version);
+    scoped jv text = json_string(version);
     for (size_t i = 0; i < sizeof runtimes / sizeof *runtimes; i++) {
         if (starts_with(text_of(text), runtimes[i]))
             put(facts, jv_string(runtimes[i]), "class", "runtime");
@@ -118,9 +118,9 @@ static void add_taint_keys(jv *facts, jv taints)
 
 static char *facts_of(const struct scanned *object, const struct parts *parts, bool has_labels)
 {
-    scoped jv facts = object_of("row", object_of("uid", scan_string(object->uid)));
+    scoped jv facts = object_of("row", object_of("uid", json_string(object->uid)));
     scoped jv lacks = has_labels ? jv_array() : JV_ARRAY(jv_string("labels"));
-    scoped jv taints = scan_parse(parts->taints);
+    scoped jv taints = json_value(parts->taints);
     if (!add_annotations(&facts, object->annotations))
         push(&lacks, jv_string("annotations"));
     if (size_of(lacks))
@@ -185,7 +185,7 @@ static void put_labels(jv *row, struct buffer *members)
     if (!members->length)
         return;
     buffer_add_text(members, "}");
-    put(row, scan_parse((struct span){members->bytes, members->length}), "labels");
+    put(row, json_value((struct span){members->bytes, members->length}), "labels");
 }
 
 static void add_labels(const char *name, const struct node *node, jv *row, jv *class)
@@ -259,7 +259,7 @@ static void publish(const char *name)
     struct node *node = map_get(&nodes, name);
     if (!node)
         return;
-    scoped jv facts = scan_parse((struct span){node->facts, strlen(node->facts)});
+    scoped jv facts = json_value((struct span){node->facts, strlen(node->facts)});
     scoped jv row = copy_at(facts, "row");
     scoped jv class = is_object(peek(facts, "class")) ? copy_at(facts, "class") : jv_object();
     add_labels(name, node, &row, &class);

@@ -174,7 +174,7 @@ static void make_text(jv *row)
 
 static void *read_object(const struct feed *feed, const char *key, const struct scanned *scanned)
 {
-    scoped jv object = scan_parse(scanned->whole);
+    scoped jv object = json_value(scanned->whole);
     if (!is_object(object) || nests_deeper(object, OBJECT_MAX_DEPTH)) {
         log_line("%s/%s is not read, as it is malformed or nests more than %d deep", feed->kind->name, key,
                  OBJECT_MAX_DEPTH);

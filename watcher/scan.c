@@ -47,23 +47,6 @@ struct span scan_unquote(struct span value)
     return (struct span){value.at + 1, value.length - 2};
 }
 
-jv scan_parse(struct span value)
-{
-    scoped jv parsed = value.at ? json_parse(value.at, value.length) : jv_null();
-    return failed(parsed) ? jv_null() : value_take(&parsed);
-}
-
-jv scan_string(struct span value)
-{
-    struct span text = scan_unquote(value);
-    if (!text.at)
-        return jv_string("");
-    if (!memchr(text.at, '\\', text.length))
-        return jv_string_sized(text.at, (int)text.length);
-    scoped jv parsed = scan_parse(value);
-    return jv_string(text_of(parsed));
-}
-
 static bool hold(struct splitter *splitter, struct buffer *into, const char *from, const char *to)
 {
     if (into->length + (size_t)(to - from) > OBJECT_MAX_BYTES) {
@@ -160,7 +143,7 @@ bool split_list(struct splitter *splitter, const char *bytes, size_t length)
 jv split_list_end(const struct splitter *splitter)
 {
     struct span text = {splitter->envelope.bytes, splitter->envelope.length};
-    scoped jv list = scan_parse(text);
+    scoped jv list = json_value(text);
     if (splitter->depth || !*text_at(list, "metadata", "resourceVersion") || !json_field(text, "items").at)
         return fail("the answer is not a whole list");
     return copy_at(list, "metadata");

@@ -66,9 +66,8 @@ static bool still_exists(jv reference)
 static jv reference_in(const struct want *want)
 {
     struct span text = {want->text, strlen(want->text)};
-    struct span references = json_field(json_field(text, "metadata"), "ownerReferences");
-    scoped jv parsed = references.at ? json_parse(references.at, references.length) : jv_null();
-    return jv_copy(peek_item(parsed, 0));
+    scoped jv references = json_at(json_field(text, "metadata"), "ownerReferences");
+    return jv_copy(peek_item(references, 0));
 }
 
 /* All that want it, and those that had it and are only held. Of several, none is the controller. */

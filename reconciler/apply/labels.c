@@ -11,15 +11,9 @@ static jv changes; /* class to family to {labels, annotations}: only where there
 static struct map due;
 static bool wants_lease;
 
-static jv class_of(const char *node)
-{
-    struct span quoted = json_field(table_text(table("node"), node), "class");
-    return quoted.at ? json_parse(quoted.at, quoted.length) : jv_null();
-}
-
 static void consider(const char *node)
 {
-    scoped jv class = size_of(changes) ? class_of(node) : jv_null();
+    scoped jv class = size_of(changes) ? json_at(table_text(table("node"), node), "class") : jv_null();
     if (is_object(peek(changes, text_of(class))) || table("change")->rows.count)
         map_add(&due, node);
 }

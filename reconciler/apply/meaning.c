@@ -20,16 +20,6 @@ static const char implied_text[] =
     "\"progressDeadlineSeconds\":[600],\"sessionAffinity\":[\"None\"],\"ipFamilyPolicy\":[\"SingleStack\"],"
     "\"internalTrafficPolicy\":[\"Cluster\"]}";
 
-static bool is_one_of(const char *word, const char *words)
-{
-    size_t length = strlen(word);
-    for (const char *at = words; length && (at = strstr(at, word)); at++) {
-        if (at > words && at[-1] == ' ' && at[length] == ' ')
-            return true;
-    }
-    return false;
-}
-
 jv quantity_value(jv quantity)
 {
     static const char decimal[] = "num kMGTPE", binary[] = "KMGTPE";
@@ -51,7 +41,7 @@ jv quantity_value(jv quantity)
 
 static bool holds_quantity(const char *parent, const char *key)
 {
-    return is_one_of(parent, " limits requests ") || same_text(key, "sizeLimit");
+    return is_among(parent, "limits requests") || same_text(key, "sizeLimit");
 }
 
 static bool is_implied(jv holder, const char *parent, const char *key, jv value)
@@ -59,11 +49,11 @@ static bool is_implied(jv holder, const char *parent, const char *key, jv value)
     static jv implied;
     if (!is_object(implied))
         implied = json_parse(implied_text, sizeof implied_text - 1);
-    if (is_null(value) || is_one_of(parent, " labels annotations nodeSelector matchLabels data "))
+    if (is_null(value) || is_among(parent, "labels annotations nodeSelector matchLabels data"))
         return is_null(value);
     if (is_string(value) || is_array(value) || is_object(value)) {
         if (size_of(value) == 0)
-            return !is_one_of(key, " emptyDir labelSelector namespaceSelector ");
+            return !is_among(key, "emptyDir labelSelector namespaceSelector");
     }
     jv defaults = peek(implied, key);
     each_item (fallback, defaults) {
@@ -85,11 +75,11 @@ static bool is_implied(jv holder, const char *parent, const char *key, jv value)
 /* What tells the items of an unordered list apart; null for a list whose order counts. */
 static jv identity_of(const char *list, jv item)
 {
-    if (is_one_of(list, " env volumes imagePullSecrets containers "))
+    if (is_among(list, "env volumes imagePullSecrets containers"))
         return jv_string(text_at(item, "name"));
     if (same_text(list, "volumeMounts"))
         return jv_string(text_at(item, "mountPath"));
-    if (!is_one_of(list, " tolerations ports "))
+    if (!is_among(list, "tolerations ports"))
         return jv_null();
     scoped jv plain = meaning_of(item, MEANING_READABLE);
     return json_text(plain);

@@ -201,7 +201,7 @@ static void send_request(struct patch *patch, bool write, void (*on_done)(const 
 static void on_read(const struct api_reply *reply, void *data)
 {
     struct patch *patch = data;
-    scoped jv node = api_ok(reply) ? json_parse(reply->body.at, reply->body.length) : jv_null();
+    scoped jv node = api_ok(reply) ? json_value(reply->body) : jv_null();
     scoped jv now = object_of("labels", copy_at(node, "metadata", "labels"), "annotations",
                               copy_at(node, "metadata", "annotations"), "unschedulable",
                               copy_at(node, "spec", "unschedulable"), "taints", copy_at(node, "spec", "taints"));

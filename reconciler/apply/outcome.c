@@ -9,10 +9,8 @@ bool is_workload(const char *key)
 
 static jv workload_of(const struct target *target, const struct want *want)
 {
-    struct span text = json_field(table_text(table("object"), target->key), "metadata");
-    scoped jv metadata = !is_null(target->answer) ? copy_at(target->answer, "object", "metadata")
-                         : text.at                ? json_parse(text.at, text.length)
-                                                  : jv_null();
+    scoped jv metadata = is_null(target->answer) ? json_at(table_text(table("object"), target->key), "metadata")
+                                                 : copy_at(target->answer, "object", "metadata");
     jv workload = object_of("part", jv_string(want->part));
     if (is_object(metadata)) {
         put(&workload, copy_at(metadata, "uid"), "uid");

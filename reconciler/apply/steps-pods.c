@@ -43,7 +43,7 @@ static bool still_allowed(void *data)
 /* A disruption budget is named only in the details. */
 static jv cause_of(const struct api_reply *reply)
 {
-    scoped jv status = reply->body.at ? json_parse(reply->body.at, reply->body.length) : jv_null();
+    scoped jv status = json_value(reply->body);
     const char *detail = text_at(peek_item(peek(status, "details", "causes"), 0), "message");
     return jv_string_fmt("%.300s", *detail ? detail : reply->cause);
 }

@@ -125,25 +125,18 @@ static void drop_stale_wants(struct owner *owner)
     }
 }
 
-static jv parse_field(struct span object, const char *key)
-{
-    struct span text = json_field(object, key);
-    scoped jv value = text.at ? json_parse(text.at, text.length) : jv_null();
-    return failed(value) ? jv_null() : value_take(&value);
-}
-
 /* Only the head of each object is parsed: a policy's row is large, and most of it seldom changes. */
 static void take_part(struct owner *owner, struct span part, jv *faults)
 {
-    scoped jv name = parse_field(part, "name");
-    scoped jv fault = parse_field(part, "fault");
+    scoped jv name = json_at(part, "name");
+    scoped jv fault = json_at(part, "fault");
     struct span objects = json_field(part, "objects");
     if (is_object(fault)) {
         put(&fault, jv_copy(name), "part");
         push(faults, value_take(&fault));
     }
     for (struct span none, text; json_next(&objects, &none, &text);) {
-        scoped jv head = object_of("kind", parse_field(text, "kind"), "metadata", parse_field(text, "metadata"));
+        scoped jv head = object_of("kind", json_at(text, "kind"), "metadata", json_at(text, "metadata"));
         scoped jv key = object_key(head);
         add_want(owner, text_of(key), text_of(name), text);
     }
@@ -151,7 +144,7 @@ static void take_part(struct owner *owner, struct span part, jv *faults)
 
 static void take_resource(struct owner *owner)
 {
-    scoped jv metadata = parse_field(table_text(table("object"), owner->key), "metadata");
+    scoped jv metadata = json_at(table_text(table("object"), owner->key), "metadata");
     bool deleting = is_string(peek(metadata, "deletionTimestamp")), guarded = true;
     jv finalizers = peek(owner->plan, "finalizers");
     each_field (name, wanted, finalizers)
@@ -195,7 +188,7 @@ static void take_row(struct owner *owner, struct span row)
 static void take_desired(const char *key)
 {
     struct span row = table_text(table("desired"), key);
-    scoped jv uid = parse_field(row, "uid");
+    scoped jv uid = json_at(row, "uid");
     struct owner *owner = map_get(&owners_by_key, key);
     if (owner && !same_text(owner->uid, text_of(uid))) {
         mark_all_due(owner);
@@ -221,7 +214,7 @@ static void take_live(const char *key)
     if (!there && !map_find(&targets, key))
         return;
     struct target *target = target_of(key);
-    scoped jv references = parse_field(json_field(table_text(table("live"), key), "metadata"), "ownerReferences");
+    scoped jv references = json_at(json_field(table_text(table("live"), key), "metadata"), "ownerReferences");
     mark_due(target);
     scoped jv before = value_take(&target->owners);
     each_item (reference, references) {

@@ -104,7 +104,7 @@ static void wait_for(struct target *target, double seconds)
 
 static void take_answer(struct target *target, const struct api_reply *reply)
 {
-    scoped jv object = api_ok(reply) ? json_parse(reply->body.at, reply->body.length) : jv_null();
+    scoped jv object = api_ok(reply) ? json_value(reply->body) : jv_null();
     scoped jv row = table_get(table("object"), target->key);
     scoped jv gone =
         is_string(peek(object, "details", "uid")) ? copy_at(object, "details", "uid") : copy_at(row, "metadata", "uid");
@@ -192,7 +192,7 @@ static void on_owner_seen(const struct api_reply *reply, void *data)
 {
     struct target *target = ((struct flight *)data)->target;
     scoped jv request = land(data);
-    scoped jv found = api_ok(reply) ? json_parse(reply->body.at, reply->body.length) : jv_null();
+    scoped jv found = api_ok(reply) ? json_value(reply->body) : jv_null();
     struct owner *owner = map_get(&owners, text_at(request, "uid"));
     if (!api_ok(reply) && reply->status != 404 && ++target->failures < FEW_TRIES) {
         wait_for(target, backoff(target->failures, 0.1, 60));

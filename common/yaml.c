@@ -8,16 +8,22 @@
 #include <string.h>
 #include <yaml.h>
 
-enum { MAX_DEPTH = 80, MAX_ALIASED_BYTES = 16 << 20, NODE_BYTES = 16 };
+enum { MAX_DEPTH = 80, MAX_ALIASED_BYTES = 16 << 20, NODE_BYTES = 16, MAX_DIRECTIVES = 100 };
 
 struct reader {
     yaml_parser_t parser;
     yaml_event_t event;
     const char *name;
     int mode, deepest;
-    jv anchors, places;
-    struct buffer pointer;
+    jv anchors, item_lines;
     size_t bytes, aliased_bytes; /* roughly, as JSON */
+    bool in_items;               /* within the document's own `items` */
+
+    /* For yaml_locate. */
+    int document;
+    const char *pointer; /* all of it */
+    const char *sought;  /* what is left of it below the current node; NULL off its path */
+    jv place;
 };
 
 static jv read_node(struct reader *reader, int depth);
@@ -97,19 +103,26 @@ static jv read_alias(struct reader *reader, int depth)
     return copy_at(anchor, "value");
 }
 
+/* What is left of a pointer after its first step, if that is to `key`; else NULL. */
+static const char *step_to(const char *pointer, const char *key)
+{
+    scoped_buffer step = {0};
+    pointer_add(&step, key);
+    const char *rest = starts_with(pointer, step.bytes) ? pointer + step.length : NULL;
+    return rest && (!*rest || *rest == '/') ? rest : NULL;
+}
+
 /* Reads the node at the current event, as the child `key` that starts on `line`. */
 static jv read_child(struct reader *reader, const char *key, int line, int depth)
 {
-    if (!(reader->mode & YAML_PLACES))
-        return read_node(reader, depth + 1);
-    size_t parent = reader->pointer.length;
-    pointer_add(&reader->pointer, key);
+    const char *sought = reader->sought, *rest = sought ? step_to(sought, key) : NULL;
+    if (rest)
+        value_replace(&reader->place, object_of("line", jv_number(line)));
+    reader->sought = rest;
     jv child = read_node(reader, depth + 1);
-    jv place = object_of("line", jv_number(line));
-    if (is_number(child) && reader->event.type == YAML_SCALAR_EVENT)
-        put(&place, jv_string((const char *)reader->event.data.scalar.value), "text");
-    put(&reader->places, place, reader->pointer.bytes);
-    reader->pointer.bytes[reader->pointer.length = parent] = '\0';
+    reader->sought = sought;
+    if (rest && is_number(child) && reader->event.type == YAML_SCALAR_EVENT)
+        put(&reader->place, jv_string((const char *)reader->event.data.scalar.value), "text");
     return child;
 }
 
@@ -120,7 +133,9 @@ static jv read_sequence(struct reader *reader, int depth)
         scoped jv item = advance(reader);
         if (!failed(item) && reader->event.type == YAML_SEQUENCE_END_EVENT)
             return value_take(&items);
-        scoped jv index = jv_string_fmt("%d", size_of(items));
+        if (reader->in_items && depth == 1)
+            push(&reader->item_lines, jv_number(line_of(reader)));
+        scoped jv index = reader->sought ? jv_string_fmt("%d", size_of(items)) : jv_null();
         if (failed(item) || failed(item = read_child(reader, text_of(index), line_of(reader), depth)))
             return value_take(&item);
         push(&items, value_take(&item));
@@ -154,6 +169,8 @@ static jv read_mapping(struct reader *reader, int depth)
             return refuse(reader, "a key must be text; quote it");
         if (!is_string(key))
             value_replace(&key, json_text(key));
+        if (depth == 0 && (reader->in_items = same_text(text_of(key), "items")))
+            value_replace(&reader->item_lines, jv_null());
         scoped jv value = advance(reader);
         if (failed(value) || failed(value = read_child(reader, text_of(key), line, depth)))
             return value_take(&value);
@@ -198,6 +215,8 @@ static jv read_documents(struct reader *reader)
     for (bool opened = false;; opened = reader->event.type == YAML_DOCUMENT_START_EVENT) {
         scoped jv value = advance(reader);
         int line = line_of(reader);
+        reader->sought = size_of(documents) == reader->document ? reader->pointer : NULL;
+        reader->in_items = false;
         if (failed(value) || (opened && failed(value = read_node(reader, 0))))
             return value_take(&value);
         if (reader->event.type == YAML_STREAM_END_EVENT)
@@ -205,8 +224,8 @@ static jv read_documents(struct reader *reader)
         if (is_null(value))
             continue;
         jv document = object_of("value", value_take(&value), "line", jv_number(line));
-        if (reader->mode & YAML_PLACES)
-            put(&document, value_take(&reader->places), "places");
+        if (is_array(reader->item_lines))
+            put(&document, value_take(&reader->item_lines), "itemLines");
         push(&documents, document);
         value_replace(&reader->anchors, jv_null());
     }
@@ -218,7 +237,7 @@ static jv read_json(const char *text, size_t length)
     scoped jv documents = jv_array();
     const char *end = text + length;
     for (int line = 1;;) {
-        for (; text < end && strchr(" \t\r\n", *text); text++)
+        for (; text < end && *text && strchr(" \t\r\n", *text); text++)
             line += *text == '\n';
         if (text == end)
             return value_take(&documents);
@@ -245,21 +264,44 @@ static void copy_without_marks(struct buffer *out, const char *text, size_t leng
     }
 }
 
-jv yaml_parse(const char *name, const char *text, size_t length, int mode)
+/* libyaml compares each %TAG with all before it. */
+static bool has_many_directives(const struct buffer *text)
+{
+    int count = 0;
+    const char *end = text->bytes + text->length;
+    for (const char *at = text->bytes; (at = memmem(at, (size_t)(end - at), "%TAG", strlen("%TAG"))); at++)
+        count += at > text->bytes && (at[-1] == '\n' || at[-1] == '\r');
+    return count > MAX_DIRECTIVES;
+}
+
+static jv read_text(struct reader *reader, const char *text, size_t length)
 {
     scoped_buffer clean = {0};
-    struct reader reader = {.name = name, .mode = mode, .anchors = jv_null(), .places = jv_null()};
     copy_without_marks(&clean, text, length);
-    yaml_parser_initialize(&reader.parser);
-    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)clean.bytes, clean.length);
-    scoped jv documents = read_documents(&reader);
-    scoped jv as_json = reader.parser.error ? read_json(clean.bytes, clean.length) : jv_null();
-    yaml_event_delete(&reader.event);
-    yaml_parser_delete(&reader.parser);
-    jv_free(reader.anchors);
-    jv_free(reader.places);
-    buffer_free(&reader.pointer);
+    if (has_many_directives(&clean))
+        return fail("%s:1: more than %d %%TAG directives", reader->name, MAX_DIRECTIVES);
+    reader->anchors = reader->item_lines = jv_null();
+    yaml_parser_initialize(&reader->parser);
+    yaml_parser_set_input_string(&reader->parser, (const unsigned char *)clean.bytes, clean.length);
+    scoped jv documents = read_documents(reader);
+    scoped jv as_json = reader->parser.error ? read_json(clean.bytes, clean.length) : jv_null();
+    yaml_event_delete(&reader->event);
+    yaml_parser_delete(&reader->parser);
+    jv_free(reader->anchors);
+    jv_free(reader->item_lines);
     return value_take(size_of(as_json) ? &as_json : &documents);
+}
+
+jv yaml_parse(const char *name, const char *text, size_t length, int mode)
+{
+    return read_text(&(struct reader){.name = name, .mode = mode}, text, length);
+}
+
+jv yaml_locate(const char *text, size_t length, int document, const char *pointer)
+{
+    struct reader reader = {.name = "", .document = document, .pointer = pointer, .place = jv_null()};
+    jv_free(read_text(&reader, text, length));
+    return reader.place;
 }
 
 jv yaml_read(const char *path, int mode)

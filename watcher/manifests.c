@@ -37,18 +37,12 @@ static jv key_of(const char *group, jv object)
     return jv_string_fmt("%s/%s", group, text_of(key));
 }
 
-/* The {line, text} of what the pointer names, or of the nearest thing around it. Places take much memory and are
- * needed only for a message, so the file is parsed again for them. */
+/* The {line, text} of what the pointer names, or of the nearest thing around it. */
 static jv locate(const struct place *place, const char *pointer)
 {
-    scoped jv documents = yaml_parse(place->file, place->text.at, place->text.length, YAML_PLACES);
-    jv places = peek(peek_item(documents, place->document), "places");
-    scoped_buffer path = {0};
-    buffer_printf(&path, "%s%s", place->pointer, pointer);
-    for (char *cut; is_null(peek(places, path.bytes)) && (cut = strrchr(path.bytes, '/'));)
-        *cut = '\0';
-    jv found = peek(places, path.bytes);
-    return is_null(found) ? object_of("line", jv_number(place->line)) : jv_copy(found);
+    scoped jv path = jv_string_fmt("%s%s", place->pointer, pointer);
+    jv found = yaml_locate(place->text.at, place->text.length, place->document, text_of(path));
+    return is_null(found) ? object_of("line", jv_number(place->line)) : found;
 }
 
 static jv refuse(const struct place *place, jv object, jv fault)
@@ -78,13 +72,21 @@ static void settle_namespace(jv *object, const struct want *want)
     }
 }
 
-static void keep(jv document, const char *group, jv where)
+static jv keep(jv document, const struct place *place)
 {
     scoped jv object = jv_copy(document);
+    scoped jv named_group = group_of(text_at(object, "apiVersion"));
+    const char *group = text_of(named_group);
     const struct want *want = want_for(group, text_at(object, "kind"));
     if (want)
         settle_namespace(&object, want);
     hide_secret(&object);
+    scoped jv text = json_text(object);
+    if (size_of(text) > OBJECT_MAX_BYTES) {
+        scoped jv fault =
+            object_of("cause", jv_string_fmt("is larger than the limit of %d MiB", OBJECT_MAX_BYTES >> 20));
+        return refuse(place, object, fault);
+    }
     scoped jv key = key_of(group, object);
     struct entry *entry = map_add(&manifests, text_of(key));
     struct manifest *manifest = entry->value;
@@ -92,16 +94,21 @@ static void keep(jv document, const char *group, jv where)
         manifest = entry->value = allocate(sizeof *manifest);
         *manifest = (struct manifest){copy_at(object, "apiVersion"), copy_at(object, "kind"), jv_null(), jv_array()};
     }
-    value_replace(&manifest->source, jv_copy(where));
-    push(&manifest->documents, json_text(object));
+    value_replace(&manifest->source, jv_string_fmt("%s:%d", place->file, place->line));
+    push(&manifest->documents, value_take(&text));
+    return jv_null();
 }
 
-static jv add_object(jv object, const struct place *place, jv lines);
-
-static jv add_items(jv list, const struct place *place)
+static jv add_object(jv object, const struct place *place)
 {
-    scoped jv documents = yaml_parse(place->file, place->text.at, place->text.length, YAML_PLACES);
-    jv lines = peek(peek_item(documents, place->document), "places");
+    scoped jv fault = document_check(object);
+    if (!is_null(fault))
+        return refuse(place, object, fault);
+    return *text_at(object, "metadata", "name") ? keep(object, place) : jv_null();
+}
+
+static jv add_items(jv list, const struct place *place, jv lines)
+{
     const char *kind = text_at(list, "kind");
     int position = 0;
     each_item (listed, peek(list, "items")) {
@@ -110,10 +117,12 @@ static jv add_items(jv list, const struct place *place)
             put(&item, jv_string_sized(kind, (int)(strlen(kind) - strlen("List"))), "kind");
             put(&item, copy_at(list, "apiVersion"), "apiVersion");
         }
-        scoped jv pointer = jv_string_fmt("%s/items/%d", place->pointer, position++);
+        scoped jv pointer = jv_string_fmt("/items/%d", position);
+        jv line = peek_item(lines, position++);
         struct place inner = *place;
         inner.pointer = text_of(pointer);
-        scoped jv result = add_object(item, &inner, lines);
+        inner.line = is_number(line) ? (int)number_of(line) : place->line;
+        scoped jv result = add_object(item, &inner);
         if (failed(result))
             return value_take(&result);
     }
@@ -128,21 +137,6 @@ static bool is_list(jv object)
            (is_array(items) || (is_null(items) && !*text_at(object, "metadata", "name")));
 }
 
-static jv add_object(jv object, const struct place *place, jv lines)
-{
-    scoped jv group = group_of(text_at(object, "apiVersion"));
-    if (is_list(object) && !*place->pointer)
-        return add_items(object, place);
-    scoped jv fault = document_check(object);
-    if (!is_null(fault))
-        return refuse(place, object, fault);
-    int line = (int)number_at(lines, place->pointer, "line");
-    scoped jv where = jv_string_fmt("%s:%d", place->file, line ? line : place->line);
-    if (*text_at(object, "metadata", "name"))
-        keep(object, text_of(group), where);
-    return jv_null();
-}
-
 jv manifests_parse(const char *name, const char *text, size_t length)
 {
     scoped jv documents = yaml_parse(name, text, length, YAML_PLAIN);
@@ -151,7 +145,9 @@ jv manifests_parse(const char *name, const char *text, size_t length)
     struct place place = {.file = name, .text = {text, length}, .pointer = ""};
     each_item (document, documents) {
         place.line = (int)number_at(document, "line");
-        scoped jv result = add_object(peek(document, "value"), &place, jv_null());
+        jv object = peek(document, "value");
+        scoped jv result =
+            is_list(object) ? add_items(object, &place, peek(document, "itemLines")) : add_object(object, &place);
         if (failed(result))
             return value_take(&result);
         place.document++;

@@ -7,6 +7,7 @@
 #include "common/yaml.h"
 #include <math.h>
 #include <regex.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const double WHOLE_MOST = 9007199254740992.0; /* 2^53: libjq cannot carry more */
@@ -201,17 +202,28 @@ static jv check_size(jv schema, jv value)
     return is_null(found) ? check_bounds(number_of(value), least, most, "") : value_take(&found);
 }
 
-/* The server's patterns are RE2. One that POSIX would read otherwise is left to the server. */
+/* The server's patterns are RE2. NULL for one that POSIX would read otherwise: that is left to the server. */
+static const regex_t *compiled(const char *pattern)
+{
+    static struct map known;
+    struct entry *entry = map_find(&known, pattern);
+    if (entry)
+        return entry->value;
+    regex_t *fresh = allocate(sizeof *fresh);
+    if (strstr(pattern, "\\d") || strstr(pattern, "(?") || regcomp(fresh, pattern, REG_EXTENDED | REG_NOSUB) != 0) {
+        free(fresh);
+        fresh = NULL;
+    }
+    return map_add(&known, pattern)->value = fresh;
+}
+
 static jv check_pattern(jv schema, jv value)
 {
     const char *pattern = text_at(schema, "pattern");
-    regex_t compiled;
-    if (!*pattern || !is_string(value) || strstr(pattern, "\\d") || strstr(pattern, "(?") ||
-        regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB) != 0)
+    const regex_t *regex = *pattern && is_string(value) ? compiled(pattern) : NULL;
+    if (!regex || regexec(regex, text_of(value), 0, NULL, 0) == 0)
         return jv_null();
-    bool matches = regexec(&compiled, text_of(value), 0, NULL, 0) == 0;
-    regfree(&compiled);
-    return matches ? jv_null() : fault(jv_string_fmt("\"%s\" does not match %s", text_of(value), pattern));
+    return fault(jv_string_fmt("\"%.200s\" does not match %s", text_of(value), pattern));
 }
 
 static jv check(jv schema, jv value);

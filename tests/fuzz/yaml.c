@@ -21,7 +21,8 @@ static void write_and_read(jv value)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    scoped jv documents = yaml_parse("f", (const char *)data, size, YAML_EXPRESSIONS | YAML_PLACES);
+    scoped jv documents = yaml_parse("f", (const char *)data, size, YAML_EXPRESSIONS);
+    jv_free(yaml_locate((const char *)data, size, 0, "/a/0/b"));
     each_item (document, documents)
         write_and_read(peek(document, "value"));
     return 0;

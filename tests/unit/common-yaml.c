@@ -45,6 +45,13 @@ static const struct {
     {"!jq outside a template", "a: !jq .b", "!has no meaning here"},
 };
 
+static const char PLACED[] = "a: x\n---\n---\na:\n  b/c:\n  - x\n  - 535.10\nitems:\n- items:\n  - 1\n- [2]\nb: [3]\n";
+
+static jv place_of(int document, const char *pointer)
+{
+    return yaml_locate(PLACED, strlen(PLACED), document, pointer);
+}
+
 int main(void)
 {
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
@@ -54,9 +61,16 @@ int main(void)
     memset(deep, '[', sizeof deep - 1);
     check_value(values(deep), "!nested more than 80 deep", "deep nesting");
 
-    const char *text = "a:\n  b/c:\n  - x\n  - 535.10\n";
-    scoped jv placed = yaml_parse("f", text, strlen(text), YAML_PLACES);
-    check_value(copy_at(peek_item(placed, 0), "places", "/a/b~1c/1"), "{'line':4,'text':'535.10'}",
-                "a number's place and spelling");
+    scoped_buffer directives = {0};
+    for (int i = 0; i < 200; i++)
+        buffer_printf(&directives, "%%TAG !t%d! x\n", i);
+    check_value(values(directives.bytes), "!more than 100 %TAG directives", "a flood of directives");
+
+    check_value(place_of(1, "/a/b~1c/1"), "{'line':7,'text':'535.10'}", "a number's place and spelling");
+    check_value(place_of(1, "/a/b/1"), "{'line':4}", "what is absent is placed by the nearest thing around it");
+    check_value(place_of(0, "/a/b~1c/1"), "{'line':1}", "only the document that is asked for counts");
+    check_value(place_of(1, "/z"), "null", "a pointer that leads nowhere");
+    scoped jv documents = yaml_parse("f", PLACED, strlen(PLACED), YAML_PLAIN);
+    check_value(copy_at(peek_item(documents, 1), "itemLines"), "[9,11]", "the lines of a List's own items");
     return checks_end();
 }

@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { OUTPUT_MOST_BYTES = 1 << 20, UNATTENDED_SECONDS = 30, INTERACTIVE_SECONDS = 600 };
+enum { OUTPUT_MOST_BYTES = 1 << 20, UNATTENDED_SECONDS = 30, INTERACTIVE_SECONDS = 600, EXIT_POLL_MS = 2 };
 
 static jv describe_cluster(jv cluster)
 {
@@ -81,20 +81,44 @@ static int spawn(pid_t *child, jv words, jv environment, int output, bool intera
     return error;
 }
 
-/* False if it took too long or said too much. */
-static bool read_output(struct buffer *output, int from, double seconds)
+static jv too_slow(double seconds)
 {
-    double deadline = steady_now() + seconds;
-    while (output->length < OUTPUT_MOST_BYTES && steady_now() < deadline) {
+    return fail("it did not finish within %.0f s", seconds);
+}
+
+/* Null once the output has ended, or an error. */
+static jv read_output(struct buffer *output, int from, double began, double seconds)
+{
+    for (double left; (left = began + seconds - steady_now()) > 0;) {
         char chunk[4096];
-        if (poll(&(struct pollfd){.fd = from, .events = POLLIN}, 1, (int)((deadline - steady_now()) * 1000) + 1) <= 0)
+        if (poll(&(struct pollfd){.fd = from, .events = POLLIN}, 1, (int)(left * 1000) + 1) <= 0)
             continue;
         ssize_t length = read(from, chunk, sizeof chunk);
         if (length <= 0)
-            return length == 0;
+            return length ? fail("%s", strerror(errno)) : jv_null();
         buffer_add(output, chunk, (size_t)length);
+        if (output->length > OUTPUT_MOST_BYTES)
+            return fail("it printed more than the limit of %d MiB", OUTPUT_MOST_BYTES >> 20);
     }
-    return false;
+    return too_slow(seconds);
+}
+
+/* Null if the child gave its output and ended well, all in time. Either way it is gone afterwards. */
+static jv collect(struct buffer *output, int from, pid_t child, double seconds)
+{
+    double began = steady_now();
+    jv error = read_output(output, from, began, seconds);
+    int status = 0;
+    while (!failed(error) && waitpid(child, &status, WNOHANG) == 0) {
+        poll(NULL, 0, EXIT_POLL_MS);
+        error = steady_now() < began + seconds ? jv_null() : too_slow(seconds);
+    }
+    if (failed(error)) {
+        kill(child, SIGKILL);
+        TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
+        return error;
+    }
+    return status == 0 ? jv_null() : fail("it failed with status %d", WIFEXITED(status) ? WEXITSTATUS(status) : 128);
 }
 
 static jv run(struct buffer *output, jv exec, jv cluster)
@@ -110,19 +134,11 @@ static jv run(struct buffer *output, jv exec, jv cluster)
     pid_t child = 0;
     int error = spawn(&child, words, environment, ends[1], interactive);
     close(ends[1]);
-    bool ended = !error && read_output(output, ends[0], interactive ? INTERACTIVE_SECONDS : UNATTENDED_SECONDS);
-    close(ends[0]);
     const char *hint = text_at(exec, "installHint");
-    if (error)
-        return fail("%s%s%s", strerror(error), *hint ? "; " : "", hint);
-    if (!ended)
-        kill(child, SIGKILL);
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
-    if (!ended)
-        return fail("it did not finish its answer");
-    return status == 0 ? jv_null() : fail("it failed with status %d", WIFEXITED(status) ? WEXITSTATUS(status) : 128);
+    jv outcome = error ? fail("%s%s%s", strerror(error), *hint ? "; " : "", hint)
+                       : collect(output, ends[0], child, interactive ? INTERACTIVE_SECONDS : UNATTENDED_SECONDS);
+    close(ends[0]);
+    return outcome;
 }
 
 jv plugin_run(jv exec, jv cluster)

@@ -1,4 +1,5 @@
 /* Finds the server and the user as kubectl does: in kubeconfig files, or in the pod's service account. */
+#include "common/api/kubeconfig.h"
 #include "common/api/access.h"
 #include "common/files.h"
 #include "common/options.h"
@@ -119,11 +120,16 @@ static jv from_list(const char *list)
     return from_files(paths);
 }
 
+jv service_url(const char *host, const char *port)
+{
+    return jv_string_fmt(strchr(host, ':') ? "https://[%s]:%s" : "https://%s:%s", host, *port ? port : "443");
+}
+
 static jv from_service_account(const char *host, const char *port)
 {
     scoped_buffer space = {0};
     jv_free(file_read(&space, SERVICE_ACCOUNT "/namespace"));
-    jv server = jv_string_fmt(strchr(host, ':') ? "https://[%s]:%s" : "https://%s:%s", host, *port ? port : "443");
+    jv server = service_url(host, port);
     return object_of("cluster",
                      object_of("server", server, "certificate-authority", jv_string(SERVICE_ACCOUNT "/ca.crt")), "user",
                      object_of("tokenFile", jv_string(SERVICE_ACCOUNT "/token")), "namespace",

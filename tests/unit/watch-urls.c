@@ -1,5 +1,6 @@
 /* A user's text stays text in a URL, and scopes select what the server would. */
 #include "common/api/api.h"
+#include "common/api/kubeconfig.h"
 #include "tests/unit/check.h"
 #include "watcher/scope.h"
 
@@ -27,6 +28,9 @@ int main(void)
     check(path_is(sets, NULL, NULL, "/apis/apps/v1/daemonsets"), "with no namespace a path is of all");
     check(path_is(sets, "..", "../x?y#\n", "/apis/apps/v1/namespaces/%2E%2E/daemonsets/..%2Fx%3Fy%23%0A"),
           "a name cannot leave its segment");
+
+    check_value(service_url("fd00::1", "6443"), "'https://[fd00::1]:6443'", "an IPv6 service host is in brackets");
+    check_value(service_url("10.96.0.1", ""), "'https://10.96.0.1:443'", "any other is not");
 
     scoped jv scope = scope_with_field(jv_null(), "spec.nodeName", "a,b=c&d");
     scoped_buffer query = {0};

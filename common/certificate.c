@@ -7,9 +7,7 @@
 #include "common/loop.h"
 
 #include <errno.h>
-#include <netinet/in.h>
 #include <nng/nng.h>
-#include <nng/supplemental/http/http.h>
 #include <nng/supplemental/tls/tls.h>
 #include <poll.h>
 #include <stdlib.h>
@@ -20,7 +18,8 @@
 static const double SETTLE_SECONDS = 0.1; /* two files that are written in turn are read as a pair */
 
 struct certificate {
-    nng_http_server *server;
+    nng_stream_listener *listener;
+    nng_aio *accepting;
     char *folder;
     uint64_t hash; /* of the pair in use */
     struct timer settled;
@@ -34,7 +33,7 @@ static jv read_part(struct buffer *out, const char *folder, const char *name)
     return file_read(out, path.bytes);
 }
 
-static int install(nng_http_server *server, const char *chain, const char *key)
+static int install(nng_stream_listener *listener, const char *chain, const char *key)
 {
     nng_tls_config *config = NULL;
     int code = nng_tls_config_alloc(&config, NNG_TLS_MODE_SERVER);
@@ -42,7 +41,7 @@ static int install(nng_http_server *server, const char *chain, const char *key)
         return code;
     code = nng_tls_config_own_cert(config, chain, key, NULL);
     code = code ? code : nng_tls_config_version(config, NNG_TLS_1_2, NNG_TLS_1_3);
-    code = code ? code : nng_http_server_set_tls(server, config);
+    code = code ? code : nng_stream_listener_set_ptr(listener, NNG_OPT_TLS_CONFIG, config);
     nng_tls_config_free(config);
     return code;
 }
@@ -60,30 +59,13 @@ static jv load(struct certificate *certificate)
     uint64_t hash = hash_bytes(chain.bytes, chain.length) ^ hash_bytes(key.bytes, key.length);
     if (hash == certificate->hash && hash)
         return jv_false();
-    int code = install(certificate->server, chain.bytes, key.bytes);
+    int code = install(certificate->listener, chain.bytes, key.bytes);
     if (code) {
         return fail("%s: tls.crt and tls.key are not a certificate and its key in PEM: %s", certificate->folder,
                     nng_strerror(code));
     }
     certificate->hash = hash;
     return jv_true();
-}
-
-/* nng has set up the next connection already, with the old certificate. Use that one up. */
-static void connect_once(nng_http_server *server)
-{
-    nng_sockaddr own;
-    if (nng_http_server_get_addr(server, &own))
-        return;
-    struct sockaddr_in four = {.sin_family = AF_INET, .sin_port = own.s_in.sa_port, .sin_addr = {own.s_in.sa_addr}};
-    struct sockaddr_in6 six = {.sin6_family = AF_INET6, .sin6_port = own.s_in6.sa_port};
-    memcpy(&six.sin6_addr, own.s_in6.sa_addr, sizeof six.sin6_addr);
-    bool is_six = own.s_family == NNG_AF_INET6;
-    int fd = socket(is_six ? AF_INET6 : AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (fd >= 0) {
-        (void)connect(fd, is_six ? (void *)&six : (void *)&four, is_six ? sizeof six : sizeof four);
-        close(fd);
-    }
 }
 
 static void on_settled(void *data)
@@ -94,7 +76,7 @@ static void on_settled(void *data)
         scoped jv cause = value_message(renewed);
         log_line("%s (the certificate in use stays)", text_of(cause));
     } else if (is_true(renewed)) {
-        connect_once(certificate->server);
+        nng_aio_cancel(certificate->accepting);
         log_line("%s: now serving a new certificate", certificate->folder);
     }
 }
@@ -108,12 +90,12 @@ static void on_change(int fd, short events, void *data)
         timer_set(&certificate->settled, SETTLE_SECONDS);
 }
 
-jv certificate_follow(nng_http_server *server, const char *folder)
+jv certificate_follow(nng_stream_listener *listener, nng_aio *accepting, const char *folder)
 {
     int fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
     if (fd < 0)
         return fail("cannot watch %s: %s", folder, strerror(errno));
-    struct certificate first = {.server = server, .folder = copy_text(folder)};
+    struct certificate first = {.listener = listener, .accepting = accepting, .folder = copy_text(folder)};
     scoped jv loaded = inotify_add_watch(fd, folder, IN_CLOSE_WRITE | IN_MOVED_TO | IN_CREATE) < 0
                            ? fail("cannot watch %s: %s", folder, strerror(errno))
                            : load(&first);

@@ -1,14 +1,13 @@
-/* An HTTP/1.1 server on nng, for webhooks, metrics and probes. nng's threads read and write, so a slow client holds up
- * nobody; a handler sees a request only once it is whole. A server lasts as long as the process. */
+/* An HTTP/1.1 server for webhooks, metrics and probes. nng's threads read and write, so a slow client holds up nobody;
+ * a handler sees a request only once it is whole. A server lasts as long as the process. */
 #pragma once
 #include "common/buffer.h"
 #include "common/value.h"
 
 struct http_request {
     const char *method;
-    const char *path;          /* without its query */
-    const char *authorization; /* that header, or NULL */
-    const char *body;          /* with a NUL after it */
+    const char *path; /* without its query */
+    const char *body; /* with a NUL after it */
     size_t length;
 };
 

@@ -14,31 +14,56 @@
  * that goes on to twice the limit ends the process. */
 enum { TICK_MS = 25, GROWTH_KB = 256 << 10 };
 
+/* A process that is killed, as for its container's memory, can note nothing. So a run that goes on or grows gets a
+ * strike at once, which is taken back when it ends. One may be an accident; two set the input aside. */
+enum { SUSPECT_TICKS = 10, SUSPECT_GROWTH_KB = 16 << 10, STRIKES = 2 };
+
 static struct {
     jq_state *jq;
     const char *name;
     uint64_t subject;
     long ticks, tick_limit, first_peak;
     const char *cause;
+    bool suspect;
 } volatile running;
 
-static struct buffer set_aside; /* subjects */
+static struct buffer set_aside; /* a subject for each strike */
 static int aside_file = -1;
 
 static void say(int fd, const void *bytes, size_t length)
 {
     ssize_t written = write(fd, bytes, length);
-    (void)written; /* the process is ending; there is no one to tell */
+    (void)written; /* in a signal handler, there is no one to tell */
+}
+
+static void strike(void)
+{
+    uint64_t subject = running.subject;
+    if (aside_file >= 0)
+        say(aside_file, &subject, sizeof subject);
+}
+
+static void take_strike_back(void)
+{
+    if (aside_file >= 0 && ftruncate(aside_file, (off_t)set_aside.length) != 0)
+        aside_file = -1; /* no more, if they cannot be taken back */
+}
+
+static int strikes_of(uint64_t subject)
+{
+    int count = 0;
+    for (size_t at = 0; at + sizeof subject <= set_aside.length; at += sizeof subject)
+        count += memcmp(set_aside.bytes + at, &subject, sizeof subject) == 0;
+    return count;
 }
 
 static void note_culprit(void)
 {
     static const char rest[] = " crashed or could not be stopped; its input is set aside\n";
-    uint64_t subject = running.subject;
     if (!running.jq)
         return;
-    if (aside_file >= 0)
-        say(aside_file, &subject, sizeof subject);
+    for (int i = 0; i < STRIKES; i++)
+        strike();
     say(STDERR_FILENO, "rigger: ", 8);
     say(STDERR_FILENO, running.name, strlen(running.name));
     say(STDERR_FILENO, rest, sizeof rest - 1);
@@ -60,6 +85,10 @@ static void on_tick(int number)
     if (running.ticks++ == 0)
         running.first_peak = usage.ru_maxrss;
     long growth = usage.ru_maxrss - running.first_peak;
+    if (!running.suspect && (running.ticks > SUSPECT_TICKS || growth > SUSPECT_GROWTH_KB)) {
+        running.suspect = true;
+        strike();
+    }
     if (running.ticks > 2 * running.tick_limit || growth > 4L * GROWTH_KB) {
         note_culprit();
         _exit(1);
@@ -107,15 +136,14 @@ void rule_set_aside_in(const char *path)
 
 bool guard_begin(jq_state *jq, const char *name, uint64_t subject, double seconds)
 {
-    for (size_t at = 0; at + sizeof subject <= set_aside.length; at += sizeof subject) {
-        if (memcmp(set_aside.bytes + at, &subject, sizeof subject) == 0)
-            return false;
-    }
+    if (strikes_of(subject) >= STRIKES)
+        return false;
     running.name = name;
     running.subject = subject;
     running.ticks = 0;
     running.tick_limit = (long)(seconds * 1000 / TICK_MS) + 1;
     running.cause = NULL;
+    running.suspect = false;
     running.jq = jq;
     set_ticks(TICK_MS);
     return true;
@@ -125,5 +153,7 @@ const char *guard_end(void)
 {
     running.jq = NULL;
     set_ticks(0);
+    if (running.suspect)
+        take_strike_back();
     return running.cause;
 }

@@ -7,17 +7,6 @@
 
 #define DIGITS "0123456789"
 
-static bool is_one_of(const char *text, size_t length, const char *words)
-{
-    for (const char *word = words; *word; word += strspn(word, " ")) {
-        size_t width = strcspn(word, " ");
-        if (width == length && memcmp(word, text, length) == 0)
-            return true;
-        word += width;
-    }
-    return false;
-}
-
 /* Null unless it is a whole number in Go's notation. */
 static jv whole_number(const char *text)
 {
@@ -48,16 +37,18 @@ static jv fraction(const char *text)
 jv yaml_resolve(const char *text, size_t length)
 {
     char bare[64] = "";
-    if (length == 0 || is_one_of(text, length, "~ null Null NULL"))
-        return jv_null();
-    if (is_one_of(text, length, "y Y yes Yes YES on On ON true True TRUE"))
-        return jv_true();
-    if (is_one_of(text, length, "n N no No NO off Off OFF false False FALSE"))
-        return jv_false();
-    if (!strchr(DIGITS "+-.", text[0]) || length >= sizeof bare)
+    if (length >= sizeof bare || strlen(text) != length)
         return jv_string_sized(text, (int)length);
-    if (is_one_of(text, length, ".inf .Inf .INF +.inf +.Inf +.INF -.inf -.Inf -.INF .nan .NaN .NAN"))
-        return fail("%.*s is not a number that JSON has; quote it", (int)length, text);
+    if (length == 0 || is_among(text, "~ null Null NULL"))
+        return jv_null();
+    if (is_among(text, "y Y yes Yes YES on On ON true True TRUE"))
+        return jv_true();
+    if (is_among(text, "n N no No NO off Off OFF false False FALSE"))
+        return jv_false();
+    if (!strchr(DIGITS "+-.", text[0]))
+        return jv_string_sized(text, (int)length);
+    if (is_among(text, ".inf .Inf .INF +.inf +.Inf +.INF -.inf -.Inf -.INF .nan .NaN .NAN"))
+        return fail("%s is not a number that JSON has; quote it", text);
     for (size_t from = 0, to = 0; from < length; from++) {
         if (text[from] != '_')
             bare[to++] = text[from];

@@ -181,7 +181,7 @@ static void on_read(const struct api_reply *reply, void *data)
 {
     struct lease *lease = data;
     lease->call = NULL;
-    scoped jv record = api_ok(reply) ? scan_parse(reply->body) : jv_null();
+    scoped jv record = api_ok(reply) ? json_value(reply->body) : jv_null();
     if (reply->status != 404 && !is_object(record)) {
         try_later(lease, reply);
         return;
@@ -195,7 +195,7 @@ static void on_written(const struct api_reply *reply, void *data)
 {
     struct lease *lease = data;
     lease->call = NULL;
-    scoped jv record = api_ok(reply) ? scan_parse(reply->body) : jv_null();
+    scoped jv record = api_ok(reply) ? json_value(reply->body) : jv_null();
     if (reply->status == 409 || (reply->status == 404 && !is_null(lease->record))) {
         request(lease, "GET", jv_null(), on_read);
         return;
@@ -244,7 +244,7 @@ static void *read_lease(const struct feed *feed, const char *key, const struct s
 {
     (void)feed, (void)key;
     jv *record = allocate(sizeof *record);
-    *record = scan_parse(object->whole);
+    *record = json_value(object->whole);
     return record;
 }
 

@@ -21,13 +21,6 @@ const struct index *pods_by_node(void)
     return &by_node;
 }
 
-static struct span field(struct span object, const char *name)
-{
-    struct span value;
-    scan_fields(object, (const char *const[]){name, NULL}, &value);
-    return value;
-}
-
 static bool next_item(struct span *rest, struct span *item)
 {
     struct span key;
@@ -37,9 +30,10 @@ static bool next_item(struct span *rest, struct span *item)
 bool pod_is_operand(const struct scanned *pod)
 {
     struct span owner;
-    for (struct span owners = field(field(pod->whole, "metadata"), "ownerReferences"); next_item(&owners, &owner);) {
-        if (span_is(field(owner, "controller"), "true"))
-            return span_is(field(owner, "kind"), "\"DaemonSet\"");
+    for (struct span owners = json_field(json_field(pod->whole, "metadata"), "ownerReferences");
+         next_item(&owners, &owner);) {
+        if (span_is(json_field(owner, "controller"), "true"))
+            return span_is(json_field(owner, "kind"), "\"DaemonSet\"");
     }
     return true;
 }
@@ -48,7 +42,7 @@ static bool asks_for_devices(struct span containers)
 {
     struct span container;
     while (next_item(&containers, &container)) {
-        struct span resources = field(container, "resources");
+        struct span resources = json_field(container, "resources");
         if (resources.at && memchr(resources.at, '/', resources.length))
             return true;
     }
@@ -213,13 +207,14 @@ static void add_status(jv *row, jv status)
 /* Its managedFields are half of a pod's text, and of no use. */
 static jv parse_pod(const struct scanned *scanned)
 {
-    jv pod = object_of("spec", scan_parse(scanned->spec), "status", scan_parse(scanned->status));
+    jv pod = object_of("spec", json_value(scanned->spec), "status", json_value(scanned->status));
     struct span key;
     struct span value;
-    for (struct span rest = field(scanned->whole, "metadata"); rest.at && json_next(&rest, &key, &value) && key.at;) {
+    for (struct span rest = json_field(scanned->whole, "metadata");
+         rest.at && json_next(&rest, &key, &value) && key.at;) {
         scoped jv name = jv_string_sized(key.at, (int)key.length);
         if (!span_is(key, "managedFields"))
-            put(&pod, scan_parse(value), "metadata", text_of(name));
+            put(&pod, json_value(value), "metadata", text_of(name));
     }
     return pod;
 }

@@ -20,9 +20,9 @@ static void *read_revision(const struct feed *feed, const char *key, const struc
     struct span owners;
     scan_fields(scanned->whole, (const char *const[]){"metadata", "revision", NULL}, top);
     scan_fields(top[0], (const char *const[]){"ownerReferences", NULL}, &owners);
-    scoped jv object = object_of("metadata", object_of("ownerReferences", scan_parse(owners)));
-    scoped jv labels = scan_parse(scanned->labels);
-    scoped jv number = scan_parse(top[1]);
+    scoped jv object = object_of("metadata", object_of("ownerReferences", json_value(owners)));
+    scoped jv labels = json_value(scanned->labels);
+    scoped jv number = json_value(top[1]);
     jv owner = object_controller(object);
     if (!same_text(text_at(owner, "kind"), "DaemonSet"))
         return NULL;

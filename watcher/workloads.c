@@ -35,7 +35,7 @@ static bool on_selected_node(const struct scanned *pod)
 {
     struct span name;
     scan_fields(pod->spec, (const char *const[]){"nodeName", NULL}, &name);
-    scoped jv node = scan_string(name);
+    scoped jv node = json_string(name);
     return map_find(&sites, text_of(node)) != NULL;
 }
 

@@ -49,7 +49,7 @@ static void check_rows(bool none_left)
     each_entry (named, table_all()) {
         struct table *rows = named->value;
         each_row (it, rows) {
-            scoped jv row = scan_parse(table_text(rows, it->key));
+            scoped jv row = json_value(table_text(rows, it->key));
             if (none_left || !is_object(row))
                 abort();
         }

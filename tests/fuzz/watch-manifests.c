@@ -7,7 +7,7 @@
 static void check_object(struct span text, void *unused)
 {
     (void)unused;
-    scoped jv object = scan_parse(text);
+    scoped jv object = json_value(text);
     if (!*text_at(object, "metadata", "uid"))
         abort();
 }

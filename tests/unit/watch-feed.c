@@ -10,7 +10,7 @@ static jv stored; /* key to resource version */
 static void *read_version(const struct feed *feed, const char *key, const struct scanned *object)
 {
     (void)feed, (void)key;
-    scoped jv version = scan_string(object->version);
+    scoped jv version = json_string(object->version);
     return copy_text(text_of(version));
 }
 

@@ -20,3 +20,11 @@ fuzz-%: $(BUILD)/bin/fuzz-% $(DATA_LINKS)
 	$< -max_total_time=$(FUZZ_SECONDS) -timeout=20 -close_fd_mask=3 -artifact_prefix=$(BUILD)/$*- \
 		$(BUILD)/corpus/$* $(wildcard tests/fuzz/$*/) >$(BUILD)/$*.log 2>&1 || { tail -n 60 $(BUILD)/$*.log; exit 1; }
 	@echo "$*: $$(tail -n 1 $(BUILD)/$*.log)"
+
+# The rules' property test, for as long as a fuzzer runs. SEED is that of its first batch.
+.PHONY: fuzz-rules
+fuzz-rules:
+	@$(PACKAGES)
+	@+$(SUBMAKE) all
+	@set -a && . tests/lab/operator.env && PATH="$(abspath $(BUILD)/bin):$$PATH" \
+		tests/lab/python tests/properties/resources.py --rounds 200 --seconds $(FUZZ_SECONDS) --seed $(or $(SEED),1)

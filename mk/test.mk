@@ -37,7 +37,7 @@ coverage:
 soak:
 	@$(PACKAGES)
 	@+$(SUBMAKE) all
-	@$(LAB_PYTHON) -m faults --all $(ARGS)
+	@$(LAB_PYTHON) -m faults --all --quiet 3 --jobs $(or $(JOBS),$(shell expr 3 \* $$(nproc))) $(ARGS)
 
 bench:
 	@$(PACKAGES)

@@ -1,89 +1,102 @@
 """Runs a seeded sample of the fault suite, or all of it, or the named runs. Prints TAP."""
 import argparse
+import os
 import random
 import re
 import sys
 import time
 from collections import Counter
 from itertools import zip_longest
+from pathlib import Path
 
-from lab.client import Refused
-from lab.cluster import Cluster
+from lab.operator import RIGGER
 
-from .cases import KINDS, Runner, kind_of, name_of, parse
+from .cases import KINDS, cases_of, kind_of, name_of, parse, suits_sample
+from .pool import Pool
+from .runs import run
 from .scenarios import SCENARIOS
-from .world import Failure, World
+from .world import Settings
 
 
 def parse_options():
     parser = argparse.ArgumentParser(prog="faults", description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help="a run, as printed: upgrade/kill/writer/after/7")
-    parser.add_argument("--all", action="store_true", help="every run, in a seeded order")
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--each", type=int, default=3, help="runs of each kind of fault in the sample")
-    parser.add_argument("--scenarios", nargs="+", choices=[*SCENARIOS, "walk"], default=[*SCENARIOS, "walk"])
-    parser.add_argument("--match", default="", metavar="REGEX", help="only runs whose name has this")
-    parser.add_argument("--shard", default="1/1", metavar="K/N", help="only every Nth run, from the Kth")
-    parser.add_argument("--patience", type=int, default=180, help="seconds that rigger has to recover")
+    add = parser.add_argument
+    add("names", nargs="*", metavar="NAME", help="a run, as printed: upgrade/refuse/409/7")
+    add("--all", action="store_true", help="every run, in a seeded order")
+    add("--seed", type=int, default=1)
+    add("--each", type=int, default=3, help="runs of each kind of fault in the sample")
+    add("--scenarios", nargs="+", choices=[*SCENARIOS, "walk"], default=[*SCENARIOS, "walk"])
+    add("--match", default="", metavar="REGEX", help="only runs whose name has this")
+    add("--shard", default="1/1", metavar="K/N", help="only the Kth of N parts, as for one of N machines")
+    add("--jobs", type=int, default=os.environ.get("JOBS") or 3, help="labs that run at a time (JOBS, or 3)")
+    add("--patience", type=int, default=os.environ.get("PATIENCE", 180), help="seconds that rigger has to recover")
+    add("--quiet", type=float, default=os.environ.get("QUIET", 1), help="seconds without a write that end a run")
+    add("--evidence", type=Path, default=RIGGER.parents[1] / "faults", help="where failed runs leave their logs")
     return parser.parse_args()
 
 
-def choose(runner, options):
-    if options.names:
-        return list(map(parse, options.names))
-    cases = [case for scenario in options.scenarios for case in runner.cases(scenario)
-             if re.search(options.match, name_of(case))]
-    # Each run draws its own lot, so the order holds when a clean run makes a request more or less.
-    cases.sort(key=lambda case: random.Random(f"{options.seed} {name_of(case)}").random())
-    if not options.all:
-        quick = [case for case in cases if "hang" not in case]  # those wait for rigger's timeouts
-        by_kind = [[case for case in quick if kind_of(case) == kind][:options.each] for kind in KINDS]
-        cases = [case for turn in zip_longest(*by_kind) for case in turn if case]
-    first, step = map(int, options.shard.split("/"))
-    return [case for place, case in enumerate(cases) if place % step == first - 1]
+def choose(options, clean):
+    def lot(case):
+        """Each run draws its own, so the order holds when a clean run makes a request more or less."""
+        return random.Random(f"{options.seed} {name_of(case)}").random()
+
+    shard, shards = map(int, options.shard.split("/"))
+    cases = [case for scenario in options.scenarios for case in cases_of(scenario, clean.get(scenario))
+             if re.search(options.match, name_of(case)) and int(lot(case) * shards) == shard - 1]
+    cases.sort(key=lot)
+    if options.all:
+        return cases
+    suited = [case for case in cases if suits_sample(case, clean.get(case[0]))]
+    by_kind = [[case for case in suited if kind_of(case) == kind][:options.each] for kind in KINDS]
+    return [case for turn in zip_longest(*by_kind) for case in turn if case]
 
 
 def comment(text):
     print("".join(f"# {line}\n" for line in text.splitlines()), end="", flush=True)
 
 
-def explain(world, error):
-    comment(str(error))
-    comment("\n".join(f"struck: {each}" for fault in world.proxy.faults for each in fault.struck))
-    comment("\n".join(world.log.read_text(errors="replace").splitlines()[-8:]))
+def show(number, result):
+    struck = f", struck {result.planned - len(result.spared)} of {result.planned}" if result.planned else ""
+    skip = " # SKIP the run had no such request or message" if result.verdict == "struck nothing" else ""
+    print(f"{'not ok' if result.verdict == 'failed' else 'ok'} {number} {name_of(result.case)} "
+          f"({result.seconds:.0f} s{struck}){skip}")
+    comment("".join(f"never made: {target}\n" for target in result.spared) + result.report)
 
 
-def run_all(runner, cases):
-    print(f"1..{len(cases)}")
-    counts = {kind: Counter() for kind in KINDS}
-    for number, case in enumerate(cases, 1):
-        start = time.monotonic()
-        try:
-            result = "passed" if runner.run(case) else "struck nothing"
-            skip = "" if result == "passed" else " # SKIP the run had no such request or message"
-            print(f"ok {number} {name_of(case)} ({time.monotonic() - start:.0f} s){skip}", flush=True)
-        except (Failure, TimeoutError, Refused) as error:
-            result = "failed"
-            print(f"not ok {number} {name_of(case)}")
-            explain(runner.world, error)
-        counts[kind_of(case)][result] += 1
-    counts[f"all {len(cases)} runs"] = total = sum(counts.values(), Counter())
-    for kind, count in counts.items():
-        comment(f"{kind}: {count['passed']} passed, {count['failed']} failed, {count['struck nothing']} struck nothing")
-    return 1 if total["failed"] else 0
+def summary(results):
+    verdicts = Counter(result.verdict for result in results)
+    planned, spared = sum(result.planned for result in results), sum(len(result.spared) for result in results)
+    return (f"{len(results)} runs, {verdicts['passed']} passed, {verdicts['failed']} failed, "
+            f"{verdicts['struck nothing']} struck nothing"
+            + (f"; {planned - spared} of {planned} requests struck" if planned else ""))
+
+
+def run_all(pool, cases, clean):
+    print(f"1..{len(cases)}", flush=True)
+    results, start = [], time.monotonic()
+    for result in pool.each(run, [(case, clean.get(case[0])) for case in cases]):
+        results.append(result)
+        show(len(results), result)
+    for kind in KINDS:
+        comment(f"{kind}: {summary([result for result in results if kind_of(result.case) == kind])}")
+    comment(f"all, in {time.monotonic() - start:.0f} s: {summary(results)}")
+    return 1 if any(result.verdict == "failed" for result in results) else 0
 
 
 def main():
     options = parse_options()
-    with Cluster() as cluster:
-        runner = Runner(World(cluster, options.patience))
-        try:
-            cases = choose(runner, options)
-        except (Failure, TimeoutError) as error:
-            print("1..1\nnot ok 1 a run with no fault")
-            explain(runner.world, error)
-            return 1
-        return run_all(runner, cases)
+    named = list(map(parse, options.names))
+    scenarios = {case[0] for case in named} or set(options.scenarios)
+    settings = Settings(options.patience, options.quiet, options.evidence)
+    with Pool(min(options.jobs, len(named) or options.jobs), settings) as pool:
+        clean = {}
+        for result in pool.each(run, [((scenario, "clean"),) for scenario in SCENARIOS if scenario in scenarios]):
+            if result.verdict == "failed":
+                print("1..1")
+                show(1, result)
+                return 1
+            clean[result.case[0]] = result.outcome
+        return run_all(pool, named or choose(options, clean), clean)
 
 
 sys.exit(main())

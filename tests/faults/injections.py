@@ -4,9 +4,9 @@ Each returns a function that tells, once the run is over, whether the fault did 
 """
 import os
 import signal
-import time
 
 from .relay import Relay
+from .targets import Aimed
 
 STAGES = ("watch", "validate", "render", "upgrade", "apply", "status")
 
@@ -15,19 +15,16 @@ def _always():
     return True
 
 
+def _aim(world, action, targets):
+    fault = Aimed(action, targets)
+    world.proxy.faults.append(fault)
+    return fault
+
+
 def _await_strike(world, fault):
-    """False if this run needs fewer requests than the clean one did."""
-    world.wait("the request to strike", lambda: fault.struck or _is_over(world, fault), step=0.02)
+    """False if the run ends without the request."""
+    world.wait("the request to strike", lambda: fault.has_struck.wait(3) or world.is_over(), step=0)
     return bool(fault.struck)
-
-
-def _is_over(world, fault):
-    before = len(world.proxy.log)
-    for _ in range(100):
-        if fault.struck or len(world.proxy.log) > before:
-            return False
-        time.sleep(0.02)
-    return not any(world.unfinished())
 
 
 def _kill(world, stage):
@@ -37,9 +34,9 @@ def _kill(world, stage):
         world.start()
 
 
-def kill(world, act, stage, moment, nth):
-    """Kills a stage at the nth write: before the server has it, or before its reply arrives."""
-    fault = world.proxy.inject({"before": "hang", "after": "hold-reply"}[moment], verb="write", nth=nth)
+def kill(world, act, stage, moment, targets):
+    """Kills a stage at a write: before the server has it, or before its reply arrives."""
+    fault = _aim(world, {"before": "hang", "after": "hold-reply"}[moment], targets)
     act()
     if _await_strike(world, fault):
         resource = fault.struck[0].resource
@@ -52,21 +49,22 @@ def kill(world, act, stage, moment, nth):
 def delay(world, act, resource):
     world.proxy.shapings[resource].delay = 0.7
     act()
-    return _always
+    return lambda: world.proxy.shapings[resource].events
 
 
 def _unseen(world, act, resource):
     """Does the act, and lets rigger do all it can, while it hears nothing of one kind, not even its own writes."""
     world.proxy.shapings[resource].held = True
     act()
-    world.wait(f"a watch of {resource}", lambda: any(each.resource == resource for each in world.proxy.streams.copy()))
+    world.wait(f"a watch of {resource}", lambda: resource in world.proxy.watched())
     world.await_quiet()
 
 
 def withhold(world, act, resource):
     _unseen(world, act, resource)
+    withheld = world.proxy.shapings[resource].events
     world.proxy.shapings[resource].held = False
-    return _always
+    return lambda: withheld
 
 
 def miss(world, act, resource, ending):
@@ -92,8 +90,7 @@ def break_list(world, act, resource, action):
 
 def lose_message(world, act, stage, nth, extent):
     """The next stage misses this one's nth message; or that one and the rest, to the last."""
-    arguments = world.rigger.stage(stage)[1]
-    path = os.path.join(arguments[arguments.index("--bus") + 1], stage)
+    path = os.path.join(world.bus(), stage)
     world.wait(f"{stage} to listen", lambda: os.path.exists(path))
     relay = Relay(path)
     _kill(world, STAGES[STAGES.index(stage) + 1])
@@ -116,16 +113,16 @@ def freeze(world, act, stage):
     return _always
 
 
-def refuse(world, act, action, nth):
-    """The nth request fails. One that hangs is left hanging: rigger has to give up on it by itself."""
-    fault = world.proxy.inject(action, nth=nth)
+def refuse(world, act, action, targets):
+    """Each of the requests fails once. One that hangs is left hanging: rigger has to give up on it by itself."""
+    fault = _aim(world, action, targets)
     act()
-    _await_strike(world, fault)
     return lambda: fault.struck
 
 
-def rotate_token(world, act, nth):
-    fault = world.proxy.inject("hold", verb="write", nth=nth)
+def rotate_token(world, act, targets):
+    """The token is replaced while a write that carries the old one is on its way."""
+    fault = _aim(world, "hold", targets)
     act()
     _await_strike(world, fault)
     world.rotate_token()

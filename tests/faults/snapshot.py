@@ -8,6 +8,7 @@ from lab.manifests import image_of
 RESOURCES = ("nvidiadrivers", "clusterpolicies")
 MADE = ("daemonsets", "configmaps", "services", "serviceaccounts", "roles", "rolebindings", "clusterroles",
         "clusterrolebindings", "runtimeclasses", "servicemonitors")
+PLURALS = ("nodes", "pods", *MADE, *RESOURCES)  # causes before effects, as only the first differences are shown
 VOLATILE = {"uid", "resourceVersion", "generation", "observedGeneration", "creationTimestamp", "managedFields",
             "lastTransitionTime", "clusterIP", "clusterIPs", "deprecated.daemonset.template.generation"}
 NOT_BUILT_IN = "labelSelector=!kubernetes.io/bootstrapping"
@@ -47,8 +48,7 @@ def _pod(pod):
 
 
 def take(api):
-    plurals = ("nodes", "pods", *MADE, *RESOURCES)  # causes before effects, as only the first differences are shown
-    lists = dict(zip(plurals, in_parallel(lambda each: api.items(each, NOT_BUILT_IN), plurals)))
+    lists = dict(zip(PLURALS, in_parallel(lambda each: api.items(each, NOT_BUILT_IN), PLURALS)))
     state = {"pods": sorted(map(_pod, lists.pop("pods")))}
     for plural, items in lists.items():
         for item in (item for item in items if item["metadata"].get("namespace", NAMESPACE) == NAMESPACE):

@@ -1,22 +1,14 @@
 """usage: python3 -m lab FOLDER PID. Keeps a lab in FOLDER until that process ends or this one is told to."""
 import os
-import select
-import signal
 import sys
-import threading
 
 from .cluster import Cluster
 from .control import Control
-
-
-def stop_with(pid):
-    select.select([os.pidfd_open(pid)], [], [])
-    signal.pthread_kill(threading.main_thread().ident, signal.SIGTERM)
+from .process import end_with
 
 
 def main(folder, owner):
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    threading.Thread(target=stop_with, args=(int(owner),), daemon=True).start()
+    end_with(int(owner))
     with Cluster(folder) as cluster:
         (cluster.folder / "pid").write_text(f"{os.getpid()}\n")
         variables = {"PATH": os.environ["PATH"], "server": f"https://127.0.0.1:{cluster.port}",

@@ -1,7 +1,8 @@
 """What the API server says it was asked, by anyone but the lab and Kubernetes itself."""
 import json
 import threading
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, field
 
 WRITES = {"create", "update", "patch", "delete", "deletecollection"}
 READS = {"get", "list", "watch"}
@@ -11,7 +12,7 @@ POLICY = {
 }
 
 
-@dataclass
+@dataclass(eq=False)
 class Request:
     verb: str
     resource: str  # a plural, as "pods" or "pods/eviction"; the path, for discovery
@@ -20,6 +21,7 @@ class Request:
     uri: str
     agent: str = ""
     code: int = 0  # until it is answered
+    logged: float = field(default_factory=time.monotonic)
 
     @property
     def writes(self):

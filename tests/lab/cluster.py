@@ -32,10 +32,13 @@ class Cluster(contextlib.ExitStack):
             on_failure.pop_all()
         return self
 
-    def reset(self):
-        """Back to an empty cluster, with no fault and no recorded request."""
+    def reset(self, plurals=None):
+        """Back to an empty cluster, with no fault and no recorded request. Naming all kinds in use saves time."""
         self.proxy.reset()
-        self.baseline.restore()
+        if plurals:
+            self.baseline.empty(plurals)
+        else:
+            self.baseline.restore()
         self.kubelet.release()
         self.audit.mark()
 

@@ -35,6 +35,7 @@ class Fault:
     times: int = 1
     matched: int = 0
     struck: list = field(default_factory=list)  # a request is listed once the fault has taken effect
+    has_struck: threading.Event = field(default_factory=threading.Event)
     released: threading.Event = field(default_factory=threading.Event)
 
     def __post_init__(self):

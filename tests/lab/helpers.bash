@@ -32,6 +32,7 @@ lab_setup() {
   local report=log_path=$BATS_TEST_TMPDIR/sanitizer:exitcode=99
   export ASAN_OPTIONS=$report UBSAN_OPTIONS=$report:halt_on_error=1:print_stacktrace=1
   [[ $BATS_TEST_DIRNAME != */cluster ]] || use_cluster
+  export TMPDIR=$BATS_FILE_TMPDIR # a rigger that is killed leaves its bus folder there
 }
 
 lab_teardown() {

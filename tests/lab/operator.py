@@ -36,9 +36,9 @@ def _pss_megabytes(pid):
 
 
 class Operator:
-    def __init__(self, kubeconfig, log, command=RIGGER_RUN):
+    def __init__(self, kubeconfig, log, command=RIGGER_RUN, **variables):
         self.log = log
-        self.process = spawn(command, log, env=environment(kubeconfig))
+        self.process = spawn(command, log, env=environment(kubeconfig) | variables)
 
     def __enter__(self):
         return self
@@ -65,8 +65,10 @@ class Operator:
         def find():
             for pid in self.pids():
                 with contextlib.suppress(*GONE):
-                    if Path(f"/proc/{pid}/exe").resolve().name == f"rigger-{name}":
-                        return pid, Path(f"/proc/{pid}/cmdline").read_text().split("\0")
+                    words = Path(f"/proc/{pid}/cmdline").read_text().split("\0")
+                    # Under valgrind, its own name and flags come first.
+                    if any(word.endswith(f"/rigger-{name}") for word in words):
+                        return pid, words
 
         return wait_for(f"the stage {name}", find, limit=60)
 

@@ -1,7 +1,11 @@
 """Child processes that cannot outlive us, and waiting for conditions."""
 import os
+import select
+import signal
 import socket
 import subprocess
+import sys
+import threading
 import time
 from pathlib import Path
 
@@ -13,6 +17,20 @@ def spawn(command, log, **options):
     with open(log, "a") as output:
         return subprocess.Popen(["setpriv", "--pdeathsig", "KILL", *map(str, command)], stdin=subprocess.DEVNULL,
                                 stdout=output, stderr=output, start_new_session=True, **options)
+
+
+def end_with(pid):
+    """This process exits, cleaning up as it goes, when that one has ended or on SIGTERM."""
+    def await_end():
+        select.select([os.pidfd_open(pid)], [], [])
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGTERM)
+
+    def leave(*_):
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)  # a second one would cut the cleaning short
+        sys.exit()
+
+    signal.signal(signal.SIGTERM, leave)
+    threading.Thread(target=await_end, daemon=True).start()
 
 
 def provide(*programs):

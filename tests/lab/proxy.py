@@ -11,7 +11,7 @@ import threading
 
 from .client import BROKEN_LINK
 from .faults import Fault, describe
-from .stream import Shaping, Stream, status
+from .stream import Shaping, Stream, has_left, status
 
 HOP_HEADERS = {"host", "connection", "transfer-encoding", "content-length", "expect"}
 
@@ -26,7 +26,7 @@ class Proxy(http.server.ThreadingHTTPServer):
         self.tls.load_cert_chain(folder / "server.crt", folder / "server.key")
         self.lock = threading.Lock()
         self.flowing = threading.Event()
-        self.faults, self.streams = [], set()
+        self.faults, self.hanging, self.streams = [], [], set()
         self.reset()
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
@@ -54,6 +54,9 @@ class Proxy(http.server.ThreadingHTTPServer):
         for stream in ended:
             stream.end(how)
         return len(ended)
+
+    def watched(self):
+        return {stream.resource for stream in self.streams.copy()}
 
     def shaping(self, resource):
         return self.shapings[resource] if self.flowing.is_set() else Shaping(held=True)
@@ -90,7 +93,9 @@ class Exchange(http.server.BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.asked = describe(self.command, self.path, self.headers.get("User-Agent", ""))
         self.fault = self.server.admit(self.asked)
-        if self._strikes("hang", wait=True) or self._strikes("reset"):
+        if self._strikes("hang"):
+            return self._hang()
+        if self._strikes("reset"):
             return self._break()
         if self.fault and self.fault.action.isdigit() and self._strikes(self.fault.action):
             return self._refuse(int(self.fault.action))
@@ -109,9 +114,17 @@ class Exchange(http.server.BaseHTTPRequestHandler):
         if not self.fault or self.fault.action != action:
             return False
         self.fault.struck.append(self.asked)
+        self.fault.has_struck.set()
         if wait:
             self.fault.released.wait()
         return True
+
+    def _hang(self):
+        self.server.hanging.append(self.asked)
+        while not self.fault.released.wait(0.5) and not has_left(self.connection):
+            pass
+        self.server.hanging.remove(self.asked)
+        self._break()
 
     def _forward(self, body, headers):
         path = self.path

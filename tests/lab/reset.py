@@ -15,13 +15,16 @@ ORDER = {"validatingwebhookconfigurations": -2, "mutatingwebhookconfigurations":
 class Baseline:
     def __init__(self, api, definitions):
         self.api, self.definitions = api, definitions
-        self.original = {self._identity(plural, meta) for plural, meta in self._everything()}
+        self.original = {self._identity(plural, meta) for plural, meta in self._objects(self._plurals())}
 
     def restore(self):
         self.api.discover()
-        wait_for("the cluster to be empty", self._sweep, step=0.02)
+        self.empty(self._plurals())
         self._restore_definitions()
         self._restore_namespace()
+
+    def empty(self, plurals):
+        wait_for("the cluster to be empty", lambda: self._sweep(plurals), step=0.02)
 
     @staticmethod
     def _identity(plural, meta):
@@ -30,14 +33,16 @@ class Baseline:
             return meta["uid"], meta["generation"]
         return plural, meta.get("namespace"), meta["name"]
 
-    def _everything(self):
+    def _plurals(self):
+        return [plural for plural, resource in self.api.resources.items()
+                if {"list", "delete"} <= set(resource.verbs) and plural not in UNTOUCHED]
+
+    def _objects(self, plurals):
         def listed(plural):
             with ignoring(404):
                 return [(plural, item["metadata"]) for item in self.api.items(plural, accept=METADATA)]
             return []
 
-        plurals = [plural for plural, resource in self.api.resources.items()
-                   if {"list", "delete"} <= set(resource.verbs) and plural not in UNTOUCHED]
         return [entry for entries in in_parallel(listed, plurals) for entry in entries]
 
     def _is_extra(self, plural, meta):
@@ -45,9 +50,9 @@ class Baseline:
             ("apiserver-", "kube-apiserver-", "extension-apiserver-"))
         return not is_the_servers and self._identity(plural, meta) not in self.original
 
-    def _sweep(self):
+    def _sweep(self, plurals):
         """Deletes what is extra. True if there was nothing but Events, which controllers may send at any time."""
-        extra = [entry for entry in self._everything() if self._is_extra(*entry)]
+        extra = [entry for entry in self._objects(plurals) if self._is_extra(*entry)]
         for rank in sorted({ORDER.get(plural, 0) for plural, _ in extra}):
             in_parallel(lambda entry: self._remove(*entry), [each for each in extra if ORDER.get(each[0], 0) == rank])
         return all(plural == "events" for plural, _ in extra)

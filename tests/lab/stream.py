@@ -18,6 +18,13 @@ def status(code, message="injected by the lab's proxy"):
             "reason": reasons.get(code, "InternalError"), "message": message}
 
 
+def has_left(client):
+    """A client that awaits an answer sends nothing but the end of its connection."""
+    poll = select.poll()
+    poll.register(client, select.POLLIN)
+    return bool(poll.poll(0))
+
+
 @dataclass
 class Shaping:
     """How the events of one resource are passed on."""
@@ -25,6 +32,7 @@ class Shaping:
     dropped: bool = False
     delay: float = 0.0
     split: bool = False
+    events: int = 0  # how many have arrived, bookmarks aside
 
 
 class Stream:
@@ -56,6 +64,7 @@ class Stream:
     def _read(self, link, reply):
         with contextlib.suppress(ValueError, *BROKEN_LINK), contextlib.closing(link):
             for line in reply:
+                self.shaping().events += not line.startswith(b'{"type":"BOOKMARK"')
                 if not self.shaping().dropped:
                     self.arrived.put((time.monotonic(), line))
         self.arrived.put((0, b""))
@@ -70,14 +79,9 @@ class Stream:
                 time.sleep(0.01)
             if entry and not self.shaping().held and time.monotonic() >= entry[0] + self.shaping().delay:
                 return b"" if self.ending else entry[1]
-            if self._client_left():
+            if has_left(self.client):
                 self.ending = "cut"
         return b""
-
-    def _client_left(self):
-        poll = select.poll()
-        poll.register(self.client, select.POLLIN)
-        return bool(poll.poll(0))
 
     def _write(self, line):
         size = 97 if self.shaping().split else len(line)

@@ -190,3 +190,14 @@ jv name_list(jv names, int count)
         buffer_printf(&text, " and %d more", count - shown);
     return jv_string(text.length ? text.bytes : "");
 }
+
+jv pod_list(jv keys)
+{
+    scoped jv names = name_list(keys, size_of(keys));
+    return jv_string_fmt("pod%s %s", size_of(keys) == 1 ? "" : "s", text_of(names));
+}
+
+struct clearing draft_clearing(const struct draft *draft, bool drain)
+{
+    return workloads_clear(draft->sight->node, draft_policy(draft), drain, draft_note(draft, NOTE_DAEMONS));
+}

@@ -1,6 +1,7 @@
 /* A step in the making: the node as it should be next. The patch is the difference from its row. */
 #pragma once
 #include "reconciler/upgrade/sight.h"
+#include "reconciler/upgrade/workloads.h"
 
 struct draft {
     const struct sight *sight;
@@ -14,6 +15,14 @@ struct draft {
 void draft_start(struct draft *draft, const struct sight *sight, double now);
 /* The `step` row, or null if there is nothing to do or to say. Frees the draft. */
 must_use jv draft_finish(struct draft *draft);
+
+/* Of a node that has a rollout. */
+static inline const struct policy *draft_policy(const struct draft *draft)
+{
+    return &draft->sight->rollout->policy;
+}
+/* What it takes to get the GPU pods off the node, or to drain it. */
+struct clearing draft_clearing(const struct draft *draft, bool drain);
 
 const char *draft_note(const struct draft *draft, const char *key);
 void draft_set(struct draft *draft, const char *key, const char *value); /* NULL removes */
@@ -29,3 +38,5 @@ void draft_event(struct draft *draft, const char *type, const char *format, ...)
 
 /* "a", "a and b", "a, b and c" or "a, b, c and 4 more", of `count` names of which the array has the first. */
 must_use jv name_list(jv names, int count);
+/* "pod a" or "pods a and b". */
+must_use jv pod_list(jv keys);

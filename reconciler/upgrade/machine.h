@@ -1,4 +1,4 @@
-/* The states of an upgrade, for one node. */
+/* Decides whether upgrades apply to one node, and runs its states until one must wait. */
 #pragma once
 #include "reconciler/upgrade/sight.h"
 

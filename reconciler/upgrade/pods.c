@@ -201,6 +201,16 @@ static void add_operand(const char *key, jv row, enum role role)
     }
 }
 
+bool pod_row_finished(jv row)
+{
+    return same_text(text_at(row, "phase"), "Succeeded") || same_text(text_at(row, "phase"), "Failed");
+}
+
+bool pod_row_of_daemonset(jv row)
+{
+    return same_text(text_at(row, "owner", "kind"), "DaemonSet");
+}
+
 static bool matches_any(jv selectors, jv row)
 {
     each_item (selector, selectors)
@@ -216,16 +226,13 @@ static void read_pod(const char *key)
     if (!*text_at(row, "node"))
         return;
     bool at_home = same_text(text_at(row, "namespace"), settings.space);
-    bool daemon = same_text(text_at(row, "owner", "kind"), "DaemonSet");
+    bool daemon = pod_row_of_daemonset(row);
     bool operand = at_home && (daemon || is_null(peek(row, "owner")));
-    bool finished = same_text(text_at(row, "phase"), "Succeeded") || same_text(text_at(row, "phase"), "Failed");
     bool claims = size_of(peek(row, "claims"));
-    if (operand && matches_any(settings.driver_pods, row)) {
-        if (!finished)
-            add_operand(key, row, POD_DRIVER);
-    } else if (operand && matches_any(settings.validator_pods, row)) {
-        if (!finished)
-            add_operand(key, row, POD_VALIDATOR);
+    bool driver = operand && matches_any(settings.driver_pods, row);
+    if (driver || (operand && matches_any(settings.validator_pods, row))) {
+        if (!pod_row_finished(row))
+            add_operand(key, row, driver ? POD_DRIVER : POD_VALIDATOR);
     } else if (!true_at(row, "unbound") && !(at_home && daemon && !claims && !size_of(peek(row, "resources")))) {
         /* The other operands are on every node, and are neither waited for nor evicted. */
         struct pod *pod = add_pod(key, row, POD_WORKLOAD, table_text(table("pod"), key));

@@ -36,6 +36,8 @@ static inline const char *pod_uid(const struct pod *pod)
     return pod->text;
 }
 const char *pod_trouble(const struct pod *pod);
+bool pod_row_finished(jv row);
+bool pod_row_of_daemonset(jv row);
 /* {namespace, name, uid} */
 must_use jv pod_reference(const char *key, const char *uid);
 /* For a pod that has a DaemonSet. Unsure while the rows of the two and of the revision do not agree. */

@@ -12,16 +12,6 @@ static jv row_of(const struct pod *pod)
     return pod->role == POD_WORKLOAD ? json_parse(pod->text, strlen(pod->text)) : jv_null();
 }
 
-static bool finished(jv row)
-{
-    return same_text(text_at(row, "phase"), "Succeeded") || same_text(text_at(row, "phase"), "Failed");
-}
-
-static bool of_daemonset(jv row)
-{
-    return same_text(text_at(row, "owner", "kind"), "DaemonSet");
-}
-
 static bool asks_for_gpu(jv row)
 {
     each_item (name, peek(row, "resources"))
@@ -36,8 +26,8 @@ static bool asks_for_gpu(jv row)
 
 static bool holds_gpu(jv row, const char *daemons)
 {
-    bool put_back = of_daemonset(row) && *daemons && !strstr(daemons, text_at(row, "uid"));
-    return !finished(row) && !put_back && asks_for_gpu(row);
+    bool put_back = pod_row_of_daemonset(row) && *daemons && !strstr(daemons, text_at(row, "uid"));
+    return !pod_row_finished(row) && !put_back && asks_for_gpu(row);
 }
 
 static bool drain_spares(jv row, const struct policy *policy)
@@ -55,10 +45,10 @@ static jv obstacle(jv row, const struct policy *policy, bool drain)
         cause = "is a static pod";
     } else if (drain && drain_spares(row, policy)) {
         cause = "holds a GPU and is spared by the drain";
-    } else if (!finished(row) && true_at(row, "emptyDir") && !removal->empty_dir) {
+    } else if (!pod_row_finished(row) && true_at(row, "emptyDir") && !removal->empty_dir) {
         cause = "has an emptyDir volume";
         field = "deleteEmptyDir";
-    } else if (!finished(row) && is_null(peek(row, "owner")) && !removal->force) {
+    } else if (!pod_row_finished(row) && is_null(peek(row, "owner")) && !removal->force) {
         cause = "has no controller";
         field = "force";
     } else {
@@ -89,12 +79,12 @@ struct clearing workloads_clear(const struct node *node, const struct policy *po
         if (!is_object(row))
             continue;
         bool gpu = holds_gpu(row, daemons);
-        bool stays = true_at(row, "mirror") || (of_daemonset(row) && !finished(row));
+        bool stays = true_at(row, "mirror") || (pod_row_of_daemonset(row) && !pod_row_finished(row));
         if (gpu || (drain && !stays && !drain_spares(row, policy))) {
             scoped jv block = obstacle(row, policy, drain);
             must_go(&clearing, pod, row, block);
         }
-        if (gpu && of_daemonset(row))
+        if (gpu && pod_row_of_daemonset(row))
             value_replace(&clearing.daemons, jv_string_fmt("%s%s%s", text_of(clearing.daemons),
                                                            size_of(clearing.daemons) ? "," : "", text_at(row, "uid")));
     }
@@ -114,7 +104,7 @@ jv workloads_jobs(const struct node *node, const struct policy *policy)
     scoped jv keys = jv_array();
     for (const struct pod *pod = node->pods; pod; pod = pod->next) {
         scoped jv row = row_of(pod);
-        if (is_object(row) && !finished(row) && selector_matches(policy->job_selector, peek(row, "labels")))
+        if (is_object(row) && !pod_row_finished(row) && selector_matches(policy->job_selector, peek(row, "labels")))
             push(&keys, jv_string(pod->key));
     }
     return value_take(&keys);

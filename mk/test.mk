@@ -24,8 +24,8 @@ test-valgrind:
 	@+$(SUBMAKE) all units
 	@mkdir -p $(BUILD)/valgrind/bin && ln -sfnr $(BUILD)/share $(BUILD)/valgrind/share
 	@for program in $(notdir $(PROGRAMS)); do ln -sfr tests/lab/valgrind $(BUILD)/valgrind/bin/$$program; done
-	@BUILD=$(BUILD) VALGRIND_BIN=$(abspath $(BUILD)/bin) RIGGER_BIN=$(BUILD)/valgrind/bin PATIENCE=600 \
-		RULE_TIMEOUT=60s tests/run --wrapper tests/lab/valgrind $(or $(SUITES),unit stages)
+	@BUILD=$(BUILD) VALGRIND_BIN=$(abspath $(BUILD)/bin) RIGGER_BIN=$(BUILD)/valgrind/bin SLOWNESS=5 \
+		PATIENCE=120 RULE_TIMEOUT=60s tests/run --wrapper tests/lab/valgrind $(or $(SUITES),unit stages)
 
 coverage:
 	@$(PACKAGES) coverage

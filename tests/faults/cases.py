@@ -8,6 +8,7 @@ KINDS = {"kill": ("kill",), "stale": ("delay", "withhold"), "missed": ("miss", "
          "errors": ("refuse", "rotate_token"), "walks": ("wander", "undo")}
 WATCHED = ("nodes", "pods", "daemonsets", "controllerrevisions", "nvidiadrivers", "clusterpolicies", "serviceaccounts")
 ERRORS = ("409", "429", "500", "403", "reset", "hang")
+VICTIMS = (*STAGES, "run")
 WALKS = 24
 # Over how many runs one error is dealt out to a scenario's requests.
 LANES = {"install": 16, "edit": 6, "delete": 4, "takeover": 16, "upgrade": 12}
@@ -18,8 +19,7 @@ def _faults(scenario, clean):
     if scenario == "recreate":
         return
     yield from product(["kill"], ["writer"], ["before", "after"], clean.writes)
-    for place, stage in enumerate((*STAGES, "run")):
-        yield from (("kill", stage, "after", write) for write in clean.writes if lane_of(write, 4) == place % 4 + 1)
+    yield from (("kill", VICTIMS[lane_of(write, len(VICTIMS)) - 1], "after", write) for write in clean.writes)
     yield from product(["miss"], WATCHED, ["cut", "expire", "gone"])
     yield from product(["break_list"], ["nodes", "nvidiadrivers", "daemonsets", "pods"], ["410", "reset", "truncate"])
     yield from product(["lose_message"], STAGES[:-1], [1, 3], ["one", "rest"])

@@ -11,7 +11,7 @@ from pathlib import Path
 from lab.client import Refused
 from lab.manifests import DRIVERS, OWNER, UPGRADE_STATE, image_of
 from lab.operator import RIGGER, Operator
-from lab.process import wait_for
+from lab.process import SLOWNESS, wait_for
 
 from . import snapshot
 from .harm import Recorder
@@ -127,7 +127,7 @@ class World:
     def await_quiet(self, seconds=None):
         def is_quiet():
             before = len(self.proxy.log), self.rigger.cpu()
-            time.sleep(seconds or self.settings.quiet)
+            time.sleep((seconds or self.settings.quiet) * SLOWNESS)
             return not any(each.writes for each in self.proxy.log[before[0]:]) and self.rigger.cpu() - before[1] < 0.02
 
         self.wait("rigger to stop writing", is_quiet, step=0)
@@ -158,7 +158,7 @@ class World:
     def is_over(self):
         """rigger has asked for nothing of late, and has nothing left to do."""
         log = self.proxy.log
-        return log and time.monotonic() - log[-1].logged > LAST_WORD and not any(self.unfinished())
+        return log and time.monotonic() - log[-1].logged > LAST_WORD * SLOWNESS and not any(self.unfinished())
 
     def _await_lull(self):
         """Looking at the cluster is dear, and of no use while rigger is at work or waits out a timeout."""

@@ -34,7 +34,7 @@ absent() { is '' kubectl get --ignore-not-found --output name "$@"; }
 
 # eventually COMMAND...: tries until it succeeds, for PATIENCE seconds. Only the last try's output is shown.
 eventually() {
-  local give_up=$((SECONDS + ${PATIENCE:-60})) said
+  local give_up=$((SECONDS + ${PATIENCE:-60} * ${SLOWNESS:-1})) said
   until said=$("$@" 2>&1); do
     if ((SECONDS >= give_up)); then
       printf 'never succeeded: %s\n%s\n' "$*" "$said" >&2

@@ -72,8 +72,17 @@ read_count() { request_count read "$@"; }
 # Waits for a second, or QUIET seconds, in which nothing but a lease is written.
 settle() { eventually is_quiet; }
 is_quiet() {
-  local before
-  before=$(lab requests write | awk '$2 != "leases"')
-  sleep "${QUIET:-1}"
-  [[ $(lab requests write | awk '$2 != "leases"') == "$before" ]]
+  local before turn
+  before=$(signs_of_work)
+  for ((turn = 0; turn < ${SLOWNESS:-1}; turn++)); do sleep "${QUIET:-1}"; done
+  [[ $(signs_of_work) == "$before" ]]
+}
+
+# A stage that is slowed down may think for longer than any pause, so then its CPU time counts too.
+signs_of_work() {
+  local pids
+  lab requests write | awk '$2 != "leases"'
+  ((${SLOWNESS:-1} > 1)) || return 0
+  pids=$(find "$BATS_TEST_TMPDIR" -maxdepth 1 -name '*.pid' -exec cat {} + | paste -sd,)
+  [[ -z $pids ]] || ps -o cputimes= --pid "$pids" --ppid "$pids" || true
 }

@@ -10,13 +10,14 @@ import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+SLOWNESS = int(os.environ.get("SLOWNESS", 1))  # how many times longer to wait, as under valgrind
 
 
 def spawn(command, log, **options):
     """Starts a command that the kernel kills when the calling thread ends, however that ends."""
     with open(log, "a") as output:
         return subprocess.Popen(["setpriv", "--pdeathsig", "KILL", *map(str, command)], stdin=subprocess.DEVNULL,
-                                stdout=output, stderr=output, start_new_session=True, **options)
+                                stdout=output, stderr=output, process_group=0, **options)
 
 
 def end_with(pid):
@@ -48,6 +49,7 @@ def unused_ports(count):
 
 def wait_for(what, condition, limit=120, step=0.05):
     """The first true value of condition(); TimeoutError after `limit` seconds."""
+    limit *= SLOWNESS
     give_up = time.monotonic() + limit
     while not (value := condition()):
         if time.monotonic() > give_up:

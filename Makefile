@@ -7,7 +7,7 @@ WERROR ?= -Werror
 
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wno-format-nonliteral $(WERROR)
 DEFINES := -std=c11 -D_GNU_SOURCE -DRIGGER_VERSION='"$(VERSION)"' -I.
-EXTRA := -ffunction-sections -fdata-sections -fstack-protector-strong
+EXTRA := -ffunction-sections -fdata-sections -fno-plt -fstack-protector-strong
 ifdef SANITIZE
 EXTRA += -O1 -fsanitize=address,undefined -fno-sanitize-recover=undefined -fno-omit-frame-pointer
 endif

@@ -26,7 +26,8 @@ void *reallocate(void *old, size_t size)
 
 char *copy_bytes(const char *bytes, size_t length)
 {
-    char *copy = allocate(length + 1);
+    char *copy = or_exit(malloc(length + 1));
+    copy[length] = '\0';
     return length ? memcpy(copy, bytes, length) : copy;
 }
 
@@ -35,17 +36,11 @@ char *copy_text(const char *text)
     return copy_bytes(text, strlen(text));
 }
 
-void buffer_add(struct buffer *buffer, const void *bytes, size_t length)
+void buffer_grow(struct buffer *buffer, size_t length)
 {
     size_t needed = buffer->length + length + 1;
-    if (!buffer->bytes || needed > buffer->room) {
-        buffer->room = needed + needed / 2 + 32;
-        buffer->bytes = reallocate(buffer->bytes, buffer->room);
-    }
-    if (length)
-        memcpy(buffer->bytes + buffer->length, bytes, length);
-    buffer->length += length;
-    buffer->bytes[buffer->length] = '\0';
+    buffer->room = needed + needed / 2 + 64;
+    buffer->bytes = reallocate(buffer->bytes, buffer->room);
 }
 
 void buffer_add_text(struct buffer *buffer, const char *text)

@@ -1,6 +1,7 @@
 /* Memory that never fails (out of memory exits), and growing bytes that need not be UTF-8. */
 #pragma once
 #include <stddef.h>
+#include <string.h>
 
 void *allocate(size_t size); /* zeroed */
 void *reallocate(void *old, size_t size);
@@ -13,7 +14,18 @@ struct buffer {
     size_t length, room;
 };
 
-void buffer_add(struct buffer *buffer, const void *bytes, size_t length);
+void buffer_grow(struct buffer *buffer, size_t length); /* makes room for so many more bytes */
+
+static inline void buffer_add(struct buffer *buffer, const void *bytes, size_t length)
+{
+    if (!buffer->bytes || buffer->length + length >= buffer->room)
+        buffer_grow(buffer, length);
+    if (length)
+        memcpy(buffer->bytes + buffer->length, bytes, length);
+    buffer->length += length;
+    buffer->bytes[buffer->length] = '\0';
+}
+
 void buffer_add_text(struct buffer *buffer, const char *text);
 void buffer_printf(struct buffer *buffer, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void buffer_consume(struct buffer *buffer, size_t length); /* removes from the front */

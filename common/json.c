@@ -32,7 +32,9 @@ void json_write_string(struct buffer *out, const char *text, size_t length)
     buffer_add(out, "\"", 1);
     for (size_t at = 0; at < length;) {
         unsigned code = 0;
-        size_t width = unsafe_character((const unsigned char *)text + at, length - at, &code);
+        unsigned char first = (unsigned char)text[at];
+        bool plain = first > '"' && first < 0x7f && first != '\\';
+        size_t width = plain ? 0 : unsafe_character((const unsigned char *)text + at, length - at, &code);
         if (!width) {
             at++;
             continue;
@@ -61,21 +63,28 @@ static void write_number(struct buffer *out, double number)
 }
 
 struct field {
+    const char *name;
     jv key, value;
 };
 
-static int by_key(const void *left, const void *right)
+static int by_name(const void *left, const void *right)
 {
-    return strcmp(text_of(((const struct field *)left)->key), text_of(((const struct field *)right)->key));
+    return strcmp(((const struct field *)left)->name, ((const struct field *)right)->name);
 }
 
 static void write_object(struct buffer *out, jv object)
 {
-    size_t count = 0;
-    struct field *fields = allocate((size_t)size_of(object) * sizeof *fields);
-    each_field (key, value, object)
-        fields[count++] = (struct field){key, value};
-    qsort(fields, count, sizeof *fields, by_key);
+    struct field few[16];
+    size_t count = 0, size = (size_t)size_of(object);
+    struct field *fields = size <= sizeof few / sizeof *few ? few : allocate(size * sizeof *fields);
+    bool sorted = true;
+    each_field (key, value, object) {
+        fields[count] = (struct field){jv_string_value(key), key, value};
+        sorted = sorted && (count == 0 || by_name(&fields[count - 1], &fields[count]) < 0);
+        count++;
+    }
+    if (!sorted)
+        qsort(fields, count, sizeof *fields, by_name);
     buffer_add(out, "{", 1);
     for (size_t i = 0; i < count; i++) {
         buffer_add(out, ",", i > 0);
@@ -84,27 +93,33 @@ static void write_object(struct buffer *out, jv object)
         json_write(out, fields[i].value);
     }
     buffer_add(out, "}", 1);
-    free(fields);
+    if (fields != few)
+        free(fields);
+}
+
+static void write_array(struct buffer *out, jv array)
+{
+    buffer_add(out, "[", 1);
+    for (int i = 0, size = size_of(array); i < size; i++) {
+        buffer_add(out, ",", i > 0);
+        json_write(out, peek_item(array, i));
+    }
+    buffer_add(out, "]", 1);
 }
 
 void json_write(struct buffer *out, jv value)
 {
-    if (is_object(value)) {
+    jv_kind kind = jv_get_kind(value);
+    if (kind == JV_KIND_STRING)
+        json_write_string(out, jv_string_value(value), (size_t)size_of(value));
+    else if (kind == JV_KIND_OBJECT)
         write_object(out, value);
-    } else if (is_array(value)) {
-        buffer_add(out, "[", 1);
-        for (int i = 0; i < size_of(value); i++) {
-            buffer_add(out, ",", i > 0);
-            json_write(out, peek_item(value, i));
-        }
-        buffer_add(out, "]", 1);
-    } else if (is_string(value)) {
-        json_write_string(out, text_of(value), (size_t)size_of(value));
-    } else if (is_number(value)) {
-        write_number(out, number_of(value));
-    } else {
-        buffer_add_text(out, is_true(value) ? "true" : jv_get_kind(value) == JV_KIND_FALSE ? "false" : "null");
-    }
+    else if (kind == JV_KIND_ARRAY)
+        write_array(out, value);
+    else if (kind == JV_KIND_NUMBER)
+        write_number(out, jv_number_value(value));
+    else
+        buffer_add_text(out, kind == JV_KIND_TRUE ? "true" : kind == JV_KIND_FALSE ? "false" : "null");
 }
 
 jv json_text(jv value)

@@ -1,14 +1,14 @@
 #include "common/map.h"
 
-#include "common/json.h"
+#include "common/buffer.h"
+#include "common/digest.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static struct entry **bucket(const struct map *map, const char *key)
 {
-    uint64_t hash = hash_bytes(key, strlen(key));
-    return &map->buckets[(hash ^ hash >> 32) & (map->width - 1)];
+    return &map->buckets[digest_bytes(key, strlen(key)) & (map->width - 1)];
 }
 
 struct entry *map_find(const struct map *map, const char *key)

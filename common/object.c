@@ -48,7 +48,7 @@ jv object_intent(jv row)
 bool labels_hold(jv labels, jv wanted)
 {
     each_field (key, value, wanted) {
-        if (!same(peek(labels, text_of(key)), value))
+        if (!same(peek_field(labels, key), value))
             return false;
     }
     return true;
@@ -61,9 +61,9 @@ jv merge_patch(jv base, jv patch)
     jv merged = is_object(base) ? jv_copy(base) : jv_object();
     each_field (key, value, patch) {
         if (is_null(value))
-            drop(&merged, text_of(key));
+            merged = jv_object_delete(merged, jv_copy(key));
         else
-            put(&merged, merge_patch(peek(base, text_of(key)), value), text_of(key));
+            merged = jv_object_set(merged, jv_copy(key), merge_patch(peek_field(base, key), value));
     }
     return merged;
 }
@@ -72,9 +72,9 @@ jv served_kinds(void)
 {
     jv served = jv_object();
     each_row (scope, table("synced")) {
-        scoped jv row = strchr(scope->key, '/') ? jv_null() : table_get(table("synced"), scope->key);
-        if (true_at(row, "served"))
-            put(&served, copy_at(row, "apiVersion"), scope->key);
+        struct span row = strchr(scope->key, '/') ? (struct span){0} : table_text(table("synced"), scope->key);
+        if (span_is(json_field(row, "served"), "true"))
+            put(&served, json_at(row, "apiVersion"), scope->key);
     }
     return served;
 }

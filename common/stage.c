@@ -228,6 +228,7 @@ int stage_main(const struct stage *stage, int argc, char **argv)
     static char *no_environment[] = {NULL};
     self = stage;
     memory_tune();
+    value_reuse_keys();
     signal(SIGPIPE, SIG_IGN);
     options_parse(&stage->usage, argc, argv);
     if (stage->pure)

@@ -1,5 +1,6 @@
 #include "common/table.h"
 
+#include "common/digest.h"
 #include "common/log.h"
 
 #include <stdlib.h>
@@ -63,7 +64,7 @@ bool table_put_text(struct table *table, const char *key, struct span text)
         free(map_remove(&table->rows, key));
         return true;
     }
-    uint64_t hash = hash_bytes(text.at, text.length);
+    uint64_t hash = digest_bytes(text.at, text.length);
     if (row && row->hash == hash) {
         row->stale = false;
         return false;

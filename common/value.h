@@ -17,6 +17,9 @@ static inline void value_drop(jv *variable)
 }
 #define scoped __attribute__((cleanup(value_drop))) /* initialise it where it is declared */
 
+/* Lets the calling thread, and only one may, share the strings that it makes of keys. */
+void value_reuse_keys(void);
+
 /* Moves the value out and leaves null behind. */
 jv value_take(jv *variable);
 /* Frees what the variable holds and stores `next`, which is consumed. */
@@ -60,6 +63,7 @@ static inline bool is_true(jv value)
 /* peek and its kin LEND: the result lives as long as the container, unchanged, and is not freed. Null if absent. */
 jv peek_keys(jv value, const char *const *keys);
 #define peek(value, ...) peek_keys(value, (const char *const[]){__VA_ARGS__, NULL})
+jv peek_field(jv object, jv key);
 jv peek_item(jv array, int index);
 const char *text_of(jv value); /* "" unless a string */
 double number_of(jv value);    /* 0 unless a number */

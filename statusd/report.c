@@ -2,6 +2,7 @@
  * resource's rule five times a second at most. */
 #include "statusd/report.h"
 
+#include "common/digest.h"
 #include "common/files.h"
 #include "common/log.h"
 #include "common/loop.h"
@@ -59,9 +60,9 @@ static void complain(struct report *report, jv error)
     scoped jv message = value_message(error);
     vitals_add("status_rule_errors_total", 1);
     stage_refuse();
-    if (hash_value(message) != report->error_hash)
+    if (digest_value(message) != report->error_hash)
         log_line("%s: %s (its status stays as it is)", report->key, text_of(message));
-    report->error_hash = hash_value(message);
+    report->error_hash = digest_value(message);
 }
 
 static void publish(const char *key, jv input, jv result)
@@ -79,7 +80,7 @@ static void evaluate(void *data)
     struct report *report = data;
     timer_cancel(&report->later);
     scoped jv input = input_gather(report->key);
-    uint64_t hash = hash_value(input);
+    uint64_t hash = digest_value(input);
     if (hash == report->input_hash)
         return;
     report->input_hash = hash;

@@ -1,4 +1,5 @@
 /* One resource's verdict. */
+#include "common/digest.h"
 #include "common/log.h"
 #include "common/object.h"
 #include "common/stage.h"
@@ -58,7 +59,7 @@ void judge_resource(struct family *family, const char *key)
         return;
     }
     scoped jv input = gather(family, key, resource);
-    scoped jv hash = failed(input) ? jv_false() : hash_text(hash_value(input));
+    scoped jv hash = failed(input) ? jv_false() : hash_text(digest_value(input));
     if (!failed(input) && same(hash, peek(family->judged, key)))
         return;
     put(&family->judged, value_take(&hash), key);

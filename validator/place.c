@@ -1,4 +1,5 @@
 /* Which resources select a class of nodes, what the class gets, and what each resource sees of it. */
+#include "common/digest.h"
 #include "common/log.h"
 #include "common/object.h"
 #include "common/table.h"
@@ -103,7 +104,7 @@ void place_class(struct family *family, const char *id)
     /* A later round sees the claims that select the class once it has its labels. */
     scoped jv labelled = merge_patch(peek(class, "labels"), peek(family->placed, id, "labels"));
     scoped jv basis = JV_ARRAY(jv_copy(input), selecting(family, labelled));
-    scoped jv hash = hash_text(hash_value(basis));
+    scoped jv hash = hash_text(digest_value(basis));
     if (same(hash, peek(family->placed, id, "input")))
         return;
     scoped jv placement = settle(family, &input);

@@ -1,5 +1,6 @@
 /* Nodes: the hot path. An event is scanned, and nothing is parsed unless the bytes that matter have changed. */
 #include "watcher/nodes.h"
+#include "common/digest.h"
 #include "common/table.h"
 #include "common/vitals.h"
 #include "watcher/clock.h"
@@ -69,11 +70,10 @@ static uint64_t fingerprint_of(const struct scanned *object, const struct parts 
 {
     const struct span spans[] = {object->uid,          object->labels, object->annotations,
                                  parts->unschedulable, parts->taints,  parts->runtime};
-    enum { COUNT = sizeof spans / sizeof *spans };
-    uint64_t hashes[COUNT + 1] = {[COUNT] = parts->not_ready};
-    for (size_t i = 0; i < COUNT; i++)
-        hashes[i] = spans[i].at ? hash_bytes(spans[i].at, spans[i].length) : 0;
-    return hash_bytes(hashes, sizeof hashes);
+    uint64_t digest = parts->not_ready;
+    for (size_t i = 0; i < sizeof spans / sizeof *spans; i++)
+        digest = digest_both(digest, digest_bytes(spans[i].at, spans[i].length));
+    return digest;
 }
 
 /* Whether the Node has any at all. */

@@ -79,23 +79,29 @@ bool split_lines(struct splitter *splitter, const char *bytes, size_t length)
     return bytes == end || hold(splitter, &splitter->piece, bytes, end);
 }
 
+/* Past the next quote, which may close the string, or `end`. */
+static const char *past_string(struct splitter *splitter, const char *at, const char *end)
+{
+    const char *quote = memchr(at, '"', (size_t)(end - at)), *stop = quote ? quote : end, *before = stop;
+    while (before > at && before[-1] == '\\')
+        before--;
+    bool escaped = (stop - before + (before == at && splitter->escaped)) % 2;
+    splitter->escaped = escaped && !quote;
+    splitter->quoted = escaped || !quote;
+    return quote ? quote + 1 : end;
+}
+
 /* The next bracket outside a string, or `end`. */
 static const char *next_bracket(struct splitter *splitter, const char *at, const char *end)
 {
-    bool quoted = splitter->quoted;
-    bool escaped = splitter->escaped;
     for (; at < end; at++) {
-        if (escaped)
-            escaped = false;
+        if (splitter->quoted)
+            at = past_string(splitter, at, end) - 1;
         else if (*at == '"')
-            quoted = !quoted;
-        else if (quoted)
-            escaped = *at == '\\';
+            splitter->quoted = true;
         else if (*at == '{' || *at == '}' || *at == '[' || *at == ']')
             break;
     }
-    splitter->quoted = quoted;
-    splitter->escaped = escaped;
     return at;
 }
 

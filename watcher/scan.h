@@ -16,8 +16,6 @@ void scan_fields(struct span object, const char *const *names, struct span *valu
 struct scanned scan_object(struct span text);
 /* A string's text without its quotes, escapes as they are; none for any other value. */
 struct span scan_unquote(struct span value);
-#define scan_string json_string
-#define scan_parse json_value
 
 /* Hands each whole piece of a stream to `take`, which returns false to stop. Holds one piece at most. Start as {0}. */
 struct splitter {

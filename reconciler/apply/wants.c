@@ -1,5 +1,6 @@
 #include "reconciler/apply/wants.h"
 
+#include "common/digest.h"
 #include "common/object.h"
 #include "common/table.h"
 #include "reconciler/apply/writer.h"
@@ -85,7 +86,7 @@ static void add_want(struct owner *owner, const char *key, const char *part, str
     struct target *target = target_of(key);
     struct entry *entry = map_add(&target->wants, owner->uid);
     struct want *want = entry->value;
-    uint64_t hash = hash_bytes(text.at, text.length) ^ hash_bytes(part, strlen(part));
+    uint64_t hash = digest_bytes(text.at, text.length) ^ digest_bytes(part, strlen(part));
     if (want && !want->stale)
         return; /* of two parts that make it, the first stands */
     if (!want || want->hash != hash) {

@@ -1,6 +1,7 @@
 #include "reconciler/apply/writer.h"
 
 #include "common/api/api.h"
+#include "common/digest.h"
 #include "common/log.h"
 #include "common/object.h"
 #include "common/stage.h"
@@ -162,12 +163,12 @@ static void on_written(const struct api_reply *reply, void *data)
     scoped jv request = land(data);
     bool deletion = same_text(text_at(request, "method"), "DELETE");
     if (!api_ok(reply) && !(deletion && reply->status == 404)) {
-        take_failure(target, reply, hash_value(request));
+        take_failure(target, reply, digest_value(request));
         return;
     }
     writer_forgive(target);
     /* If the same write is called for at once, something undoes it on its way in, and repeating it would never end. */
-    target->tried = deletion || overtaken ? 0 : hash_value(request);
+    target->tried = deletion || overtaken ? 0 : digest_value(request);
     vitals_add("writes_total", 1);
     log_line("%s: %s", target->key, text_at(request, "says"));
     take_answer(target, reply);
@@ -218,7 +219,7 @@ static void take_off(struct target *target, const char *key, jv family, jv reque
     scoped jv path = api_path_of(key, NULL);
     if (failed(path)) {
         value_replace(&target->error, value_message(path));
-        target->tried = hash_value(request);
+        target->tried = digest_value(request);
         target->looked = true;
         target_stands(target, FAILED);
         return;

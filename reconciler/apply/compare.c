@@ -28,21 +28,41 @@ static jv with_sticky_of(jv template, jv source, jv family)
     return result;
 }
 
-static jv stamped(jv wanted, jv family)
-{
-    jv body = jv_copy(wanted);
-    put(&body, hash_text(hash_value(wanted)), "metadata", "annotations", HASH_ANNOTATION);
-    if (!is_null(template_of(wanted))) {
-        scoped jv bare = with_sticky_of(template_of(wanted), jv_null(), family);
-        scoped jv meaning = meaning_of(bare, MEANING_BY_VALUE | MEANING_NO_SCRIPTS);
-        put(&body, hash_text(hash_value(meaning)), "metadata", "annotations", TEMPLATE_ANNOTATION);
-    }
-    return body;
-}
-
 static bool same_stamp(jv left, jv right, const char *annotation)
 {
     return same(peek(left, "metadata", "annotations", annotation), peek(right, "metadata", "annotations", annotation));
+}
+
+static jv template_stamp(jv wanted, jv family)
+{
+    scoped jv bare = with_sticky_of(template_of(wanted), jv_null(), family);
+    scoped jv meaning = meaning_of(bare, MEANING_BY_VALUE | MEANING_NO_SCRIPTS);
+    return hash_text(hash_value(meaning));
+}
+
+static jv stamped(jv wanted, jv live, jv fields, jv family)
+{
+    jv body = jv_copy(wanted);
+    put(&body, hash_text(hash_value(wanted)), "metadata", "annotations", HASH_ANNOTATION);
+    if (is_null(template_of(wanted)))
+        return body;
+    jv known = peek(live, "metadata", "annotations", TEMPLATE_ANNOTATION);
+    bool ours = is_string(known) && is_object(peek(fields, "f:metadata", "f:annotations", "f:" TEMPLATE_ANNOTATION));
+    jv stamp = ours && same_stamp(body, live, HASH_ANNOTATION) ? jv_copy(known) : template_stamp(wanted, family);
+    put(&body, stamp, "metadata", "annotations", TEMPLATE_ANNOTATION);
+    return body;
+}
+
+/* Whether nobody has taken a field of the body from rigger, to set it otherwise. */
+static bool is_intact(jv body, jv live, jv fields, jv family)
+{
+    if (is_null(template_of(body)) || is_null(template_of(live)))
+        return fields_cover(fields, body, live);
+    scoped jv bare = with_sticky_of(template_of(body), jv_null(), family);
+    scoped jv rest = jv_copy(body);
+    drop(&rest, "spec", "template");
+    return fields_cover(peek(fields, "f:spec", "f:template"), bare, template_of(live)) &&
+           fields_cover(fields, rest, live);
 }
 
 static bool mean_the_same(jv left, jv right)
@@ -95,22 +115,14 @@ static void spare_template(jv *difference, jv live, jv family)
 
 jv compare(jv wanted, jv live, jv family)
 {
-    scoped jv body = stamped(wanted, family);
+    scoped jv fields = fields_owned(live, jv_null());
+    scoped jv body = stamped(wanted, live, fields, family);
     if (is_null(live))
         return object_of("action", jv_string("create"), "why", jv_string("it was missing"), "body", value_take(&body));
-    scoped jv fields = fields_owned(live, jv_null());
-    scoped jv rest = jv_copy(body);
-    bool workload = !is_null(template_of(body)) && !is_null(template_of(live));
-    bool template_drifted = false;
-    if (workload) {
-        scoped jv bare = with_sticky_of(template_of(body), jv_null(), family);
-        template_drifted = !fields_cover(peek(fields, "f:spec", "f:template"), bare, template_of(live));
-        drop(&rest, "spec", "template");
-    }
     bool adopting = is_null(peek(live, "metadata", "annotations", HASH_ANNOTATION)) ||
                     fields_have_manager(live, peek(family, "predecessors"));
     bool current = same_stamp(body, live, HASH_ANNOTATION);
-    if (!adopting && current && !template_drifted && fields_cover(fields, rest, live))
+    if (!adopting && current && is_intact(body, live, fields, family))
         return jv_null();
     const char *why = adopting  ? "it was another operator's"
                       : current ? "it was edited by hand"
@@ -118,7 +130,7 @@ jv compare(jv wanted, jv live, jv family)
     jv difference =
         object_of("action", jv_string(adopting ? "adopt" : "update"), "why", jv_string(why), "body", jv_copy(body));
     put(&difference, copy_at(live, "metadata", "uid"), "body", "metadata", "uid");
-    if (workload)
+    if (!is_null(template_of(body)) && !is_null(template_of(live)))
         spare_template(&difference, live, family);
     return difference;
 }

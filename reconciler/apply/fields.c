@@ -60,26 +60,76 @@ static bool is_zero(jv value)
 static bool has_keys(jv item, jv keys)
 {
     each_field (name, value, keys) {
-        jv own = peek(item, text_of(name));
+        jv own = peek_field(item, name);
         if (!is_null(own) && !same(own, value))
             return false;
     }
     return is_object(keys);
 }
 
-/* An array of [keys, fields] for each "k:" entry of a list's set. */
-static jv keyed_entries(jv fields)
+/* The set of a keyed list, and its items, are sorted into bins by the first of their keys, so that matching them takes
+ * linear time. That is the key which the server never fills in: `name`, `mountPath`, `containerPort`, `port`. */
+struct keyed {
+    jv lead;    /* the name of that key; null if the list is not keyed */
+    jv entries; /* bins of [keys, fields] */
+};
+
+static void keyed_free(struct keyed *keyed)
 {
-    jv entries = jv_array();
-    each_field (name, set, fields) {
-        scoped jv keys =
-            starts_with(text_of(name), "k:") ? json_parse(text_of(name) + 2, (size_t)size_of(name) - 2) : jv_null();
-        if (is_object(keys))
-            push(&entries, JV_ARRAY(value_take(&keys), jv_copy(set)));
-    }
-    return entries;
+    jv_free(keyed->lead);
+    jv_free(keyed->entries);
+}
+#define scoped_keyed __attribute__((cleanup(keyed_free))) struct keyed
+
+static jv bin_name(jv item, jv lead)
+{
+    jv value = is_null(lead) ? item : peek_field(item, lead);
+    return is_string(value) ? jv_copy(value) : is_null(value) ? jv_string("") : json_text(value);
 }
 
+/* Lent: the bin that the item belongs in. */
+static jv bin_of(jv bins, jv item, jv lead)
+{
+    scoped jv name = bin_name(item, lead);
+    return peek_field(bins, name);
+}
+
+/* Consumes `member`. */
+static void add_to_bin(jv *bins, jv item, jv lead, jv member)
+{
+    jv name = bin_name(item, lead), bin = jv_copy(peek_field(*bins, name));
+    *bins = jv_object_set(*bins, jv_copy(name), jv_null());
+    push(&bin, member);
+    *bins = jv_object_set(*bins, name, bin);
+}
+
+static jv binned(jv items, jv lead)
+{
+    jv bins = jv_object();
+    each_item (item, items)
+        add_to_bin(&bins, item, lead, jv_copy(item));
+    return bins;
+}
+
+static struct keyed keyed_of(jv fields)
+{
+    struct keyed keyed = {jv_null(), jv_object()};
+    each_field (name, set, fields) {
+        if (!starts_with(text_of(name), "k:"))
+            continue;
+        scoped jv keys = jv_object();
+        struct span rest = {text_of(name) + 2, (size_t)size_of(name) - 2};
+        for (struct span key, value; json_next(&rest, &key, &value) && key.at;) {
+            jv key_name = json_string((struct span){key.at - 1, key.length + 2});
+            keyed.lead = is_null(keyed.lead) ? jv_copy(key_name) : keyed.lead;
+            keys = jv_object_set(keys, key_name, json_value(value));
+        }
+        add_to_bin(&keyed.entries, keys, keyed.lead, JV_ARRAY(jv_copy(keys), jv_copy(set)));
+    }
+    return keyed;
+}
+
+/* `entries` and `live` are the item's bins. */
 static bool item_covered(jv entries, jv wanted, jv live)
 {
     each_item (entry, entries) {
@@ -97,10 +147,21 @@ static bool item_covered(jv entries, jv wanted, jv live)
     return false;
 }
 
+static bool items_covered(jv fields, jv wanted, jv live)
+{
+    scoped_keyed keyed = keyed_of(fields);
+    scoped jv present = binned(live, keyed.lead);
+    each_item (item, wanted) {
+        if (!item_covered(bin_of(keyed.entries, item, keyed.lead), item, bin_of(present, item, keyed.lead)))
+            return false;
+    }
+    return true;
+}
+
 static jv child_fields(jv fields, jv key)
 {
-    scoped jv name = jv_string_fmt("f:%s", text_of(key));
-    return peek(fields, text_of(name));
+    scoped jv name = jv_string_concat(jv_string_append_str(jv_string_empty(size_of(key) + 2), "f:"), jv_copy(key));
+    return peek_field(fields, name);
 }
 
 bool fields_cover(jv fields, jv wanted, jv live)
@@ -110,15 +171,10 @@ bool fields_cover(jv fields, jv wanted, jv live)
     if (size_of(fields) == 0)
         return !is_null(live) || is_zero(wanted);
     each_field (key, value, wanted) {
-        if (!fields_cover(child_fields(fields, key), value, peek(live, text_of(key))))
+        if (!fields_cover(child_fields(fields, key), value, peek_field(live, key)))
             return false;
     }
-    scoped jv entries = is_array(wanted) ? keyed_entries(fields) : jv_null();
-    each_item (item, wanted) {
-        if (!item_covered(entries, item, live))
-            return false;
-    }
-    return true;
+    return !is_array(wanted) || items_covered(fields, wanted, live);
 }
 
 /* Lent: the first item that has the keys, or null. */
@@ -131,15 +187,16 @@ static jv item_with(jv items, jv keys)
     return jv_null();
 }
 
-static jv items_at_stake(jv entries, jv wanted, jv live)
+static jv items_at_stake(const struct keyed *keyed, jv wanted, jv live)
 {
     jv kept = jv_array();
+    scoped jv bins = binned(wanted, keyed->lead);
     each_item (present, live) {
-        jv entry = jv_null();
-        each_item (candidate, entries)
+        jv entry = jv_null(), candidates = bin_of(keyed->entries, present, keyed->lead);
+        each_item (candidate, candidates)
             entry = has_keys(present, peek_item(candidate, 0)) ? candidate : entry;
-        scoped jv name = object_of("name", copy_at(present, "name"));
-        jv next = item_with(wanted, is_null(entry) ? name : peek_item(entry, 0));
+        jv alike = bin_of(bins, present, keyed->lead);
+        jv next = is_null(entry) ? peek_item(alike, 0) : item_with(alike, peek_item(entry, 0));
         if (!is_null(entry) || !is_null(next))
             push(&kept, fields_at_stake(peek_item(entry, 1), next, present));
     }
@@ -148,16 +205,17 @@ static jv items_at_stake(jv entries, jv wanted, jv live)
 
 jv fields_at_stake(jv fields, jv wanted, jv live)
 {
-    scoped jv entries = is_array(live) ? keyed_entries(fields) : jv_null();
-    if (size_of(entries))
-        return items_at_stake(entries, wanted, live);
+    if (is_array(live)) {
+        scoped_keyed keyed = keyed_of(fields);
+        return is_null(keyed.lead) ? jv_copy(live) : items_at_stake(&keyed, wanted, live);
+    }
     if (!is_object(live) || size_of(fields) == 0)
         return jv_copy(live);
     jv kept = jv_object();
     each_field (key, value, live) {
-        jv owned = child_fields(fields, key), next = peek(wanted, text_of(key));
+        jv owned = child_fields(fields, key), next = peek_field(wanted, key);
         if (!is_null(owned) || !is_null(next))
-            put(&kept, fields_at_stake(owned, next, value), text_of(key));
+            kept = jv_object_set(kept, jv_copy(key), fields_at_stake(owned, next, value));
     }
     return kept;
 }

@@ -182,10 +182,11 @@ static jv worded_in(jv wanted, jv live, const char *name, bool scripts)
         return jv_copy(wanted);
     jv fields = jv_object();
     each_field (key, value, wanted) {
-        jv present = peek(live, text_of(key));
+        jv present = peek_field(live, key);
         bool alike = holds_quantity(name, text_of(key)) && !is_null(quantity_value(value)) &&
                      same(quantity_value(value), quantity_value(present));
-        put(&fields, alike ? jv_copy(present) : worded_in(value, present, text_of(key), scripts), text_of(key));
+        fields = jv_object_set(fields, jv_copy(key),
+                               alike ? jv_copy(present) : worded_in(value, present, text_of(key), scripts));
     }
     return fields;
 }

@@ -1,5 +1,6 @@
 #include "common/rule.h"
 
+#include "common/digest.h"
 #include "common/guard.h"
 #include "common/host.h"
 #include "common/json.h"
@@ -8,6 +9,7 @@
 #include "common/options.h"
 #include "common/vitals.h"
 
+#include <ctype.h>
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
@@ -69,7 +71,7 @@ struct rule *rule_compile(const char *name, const char *program, jv constants, e
     *rule = (struct rule){.name = copy_text(name),
                           .jq = jq_init(),
                           .error = jv_null(),
-                          .hash = hash_bytes(program, strlen(program)),
+                          .hash = digest_bytes(program, strlen(program)),
                           .seconds = trust == RULE_OURS ? seconds : seconds / 5,
                           .older = newest};
     newest = rule;
@@ -134,7 +136,8 @@ jv rule_run(struct rule *rule, jv input)
         return jv_copy(rule->error);
     char **environment = environ;
     jq_start(rule->jq, jv_copy(input), 0);
-    if (!guard_begin(rule->jq, rule->name, rule->hash ^ hash_value(input), rule->seconds))
+    uint64_t subject = *option_text("bus") ? rule->hash ^ digest_value(input) : 0; /* only a bus sets inputs aside */
+    if (!guard_begin(rule->jq, rule->name, subject, rule->seconds))
         return fail("%s: this input crashed or hung the stage, and is set aside until it changes", rule->name);
     environ = no_environment;
     scoped jv results = collect(rule);
@@ -151,7 +154,12 @@ jv rule_run(struct rule *rule, jv input)
     return value_take(&results);
 }
 
-static struct rule *compile_module(const char *module, const char *entries)
+bool rule_is_name(const char *text)
+{
+    return islower((unsigned char)*text) && !text[strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789_")];
+}
+
+struct rule *rule_compile_module(const char *module, const char *entries)
 {
     scoped_buffer program = {0};
     scoped jv names = jv_string_split(jv_string(entries), jv_string(" "));
@@ -166,15 +174,20 @@ static struct rule *compile_module(const char *module, const char *entries)
     return rule_compile(module, program.bytes, jv_null(), RULE_OURS);
 }
 
+jv rule_run_entry(struct rule *rule, const char *entry, jv input)
+{
+    scoped jv call = JV_ARRAY(jv_string(entry), jv_copy(input));
+    return rule_run(rule, call);
+}
+
 jv rule_call_all(const char *module, const char *entries, const char *entry, jv input)
 {
     static struct map modules;
     scoped jv key = jv_string_fmt("%s %s", module, entries);
     struct entry *known = map_add(&modules, text_of(key));
     if (!known->value)
-        known->value = compile_module(module, entries);
-    scoped jv call = JV_ARRAY(jv_string(entry), jv_copy(input));
-    return rule_run(known->value, call);
+        known->value = rule_compile_module(module, entries);
+    return rule_run_entry(known->value, entry, input);
 }
 
 jv rule_call(const char *module, const char *entries, const char *entry, jv input)

@@ -1,11 +1,13 @@
 #include "renderer/desired.h"
 
+#include "common/digest.h"
 #include "common/index.h"
 #include "common/log.h"
 #include "common/object.h"
 #include "common/stage.h"
 #include "renderer/overlay.h"
 #include "renderer/part.h"
+#include "renderer/rules.h"
 #include "renderer/template.h"
 
 #include <string.h>
@@ -67,7 +69,7 @@ static struct span published_part(const char *key, jv hash)
 static void add_part(struct buffer *out, const char *key, jv context, jv wanted)
 {
     scoped jv basis = JV_ARRAY(jv_copy(context), jv_copy(wanted), overlays_version());
-    scoped jv hash = hash_text(hash_value(basis));
+    scoped jv hash = hash_text(digest_value(basis));
     struct span known = published_part(key, hash);
     if (known.at) {
         buffer_add(out, known.at, known.length);
@@ -146,16 +148,24 @@ static void update_resource(const char *key)
                                 existing_of(key, peek(verdict, "uid")), "served", served_kinds(), "family",
                                 table_get(table("family"), family));
     scoped jv basis = JV_ARRAY(jv_copy(input), overlays_version());
-    scoped jv hash = hash_text(hash_value(basis));
+    scoped jv hash = hash_text(digest_value(basis));
     if (same(hash, peek(planned, key)))
         return;
     put(&planned, value_take(&hash), key);
-    scoped jv results = main_rule(family, "plan", input);
-    scoped jv plan = failed(results) ? failed_plan(results) : jv_copy(peek_item(results, 0));
+    scoped jv plan = rules_plan(verdict, input);
+    if (failed(plan))
+        value_replace(&plan, failed_plan(plan));
     if (is_object(plan))
         publish(key, input, plan);
     else
         table_put(table("desired"), key, jv_null());
+}
+
+static void expect(struct span verdict)
+{
+    scoped jv head = object_of("family", json_at(verdict, "family"), "plan", json_at(verdict, "plan"));
+    if (span_is(json_field(verdict, "accepted"), "true"))
+        rules_expect(head);
 }
 
 void desired_update(void)
@@ -172,6 +182,8 @@ void desired_update(void)
         each_row (verdict, table("verdict"))
             map_add(&due, verdict->key);
     }
+    each_change (verdict, table("verdict"))
+        expect(table_text(table("verdict"), verdict->key));
     each_entry (resource, &due)
         update_resource(resource->key);
     map_clear(&due, NULL);

@@ -1,19 +1,13 @@
 #include "renderer/part.h"
 
-#include "common/rule.h"
 #include "common/table.h"
 #include "common/vitals.h"
 #include "renderer/overlay.h"
+#include "renderer/rules.h"
 #include "renderer/template.h"
 #include "renderer/tidy.h"
 
 enum { PART_MAX_BYTES = 8 << 20 };
-
-jv main_rule(const char *family, const char *entry, jv input)
-{
-    scoped jv module = jv_string_fmt("renderer/templates/%s/main", family);
-    return rule_call_all(text_of(module), "plan finish", entry, input);
-}
 
 /* Null if its kind is not served. */
 static jv complete(jv context, jv raw)
@@ -38,7 +32,7 @@ static jv complete(jv context, jv raw)
 static jv add_finished(jv *objects, jv context, jv made, jv input)
 {
     scoped jv call = object_of("object", jv_copy(made), "input", jv_copy(input));
-    scoped jv finished = main_rule(text_at(context, "family"), "finish", call);
+    scoped jv finished = rules_finish(text_at(context, "family"), call);
     each_item (raw, finished) {
         jv object = complete(context, raw);
         if (failed(object))

@@ -9,15 +9,27 @@ include "renderer/templates/nvidia/driver/volumes";
 
 def _with($more): .parts += $more.parts | .keep += $more.keep | .remove += $more.remove | .warnings += $more.warnings;
 
+# A verdict names the narrowest of these that serves its resource, so that the others need not be compiled.
+def plan_driver: select(.resource.metadata.deletionTimestamp | not) | standalone_plan;
+
+def _policy(sandbox; driver):
+  select(.resource.metadata.deletionTimestamp | not)
+  | policy_driver_plan(driver) as $driver | policy_plan(sandbox) | _with($driver);
+
+def plan_policy: _policy(sandbox_parts; role_plan);
+
+# For a ClusterPolicy with no driver of its own and no sandbox workloads.
+def plan_operands: _policy(empty; empty);
+
+def plan_cluster:
+  if .verdict.held and (.resource.metadata.deletionTimestamp | not)
+  then cluster_plan | {finalizers, parts: [], prune: false}
+  else cluster_plan end;
+
 def plan:
-  .resource.metadata.deletionTimestamp as $deleted
-  | if .resource.kind == "GPUCluster" then
-      if .verdict.held and ($deleted | not) then cluster_plan | {finalizers, parts: [], prune: false}
-      else cluster_plan end
-    elif $deleted then empty
-    elif .resource.kind == "NVIDIADriver" then standalone_plan
-    else policy_driver_plan as $driver | policy_plan | _with($driver)
-    end;
+  if .resource.kind == "GPUCluster" then plan_cluster
+  elif .resource.kind == "NVIDIADriver" then plan_driver
+  else plan_policy end;
 
 def finish:
   .input as $input

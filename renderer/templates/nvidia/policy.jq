@@ -106,7 +106,7 @@ def _container_parts:
   ( on("nodeStatusExporter"; false) | .shared + {sections: {main: _section("nodeStatusExporter"; "VALIDATOR_IMAGE")}}
     | part("state-node-status-exporter"; ["node-status-exporter"]) );
 
-def _sandbox_parts:
+def sandbox_parts:
   def on($name): select(.spec[$name].enabled);
   def in_mode($mode): select((.spec.sandboxWorkloads.mode // "kubevirt") == $mode);
   ( on("vgpuDeviceManager")
@@ -177,11 +177,11 @@ def _warnings:
   ( select(.operator.metrics.serviceMonitor.enabled == false)
     | {field: "spec.operator.metrics.serviceMonitor.enabled", cause: "the operator's ServiceMonitor is always made"} );
 
-# In and Out: as `plan` in docs/families.md.
-def policy_plan:
+# In and Out: as `plan` in docs/families.md. `sandbox` is `sandbox_parts`, unless those cannot be wanted.
+def policy_plan(sandbox):
   ([_namespace_labels] | add // {}) as $labels
   | _context
-  | { parts: [_cluster_parts, _container_parts, (select(.spec.sandboxWorkloads.enabled) | _sandbox_parts)],
+  | { parts: [_cluster_parts, _container_parts, (select(.spec.sandboxWorkloads.enabled) | sandbox)],
       keep: [(select(.cluster.gpuNodes | not) | "DaemonSet"), _replaced_tables],
       namespaceLabels: $labels,
       warnings: [.spec | _warnings] };

@@ -106,7 +106,7 @@ def _accepted:
   | [ .views[] | select(.system)
       | .fields = _pool_fields($spec.usePrecompiled; $facts.openshift)
       | .lacks = lacking(.fields) ] as $views
-  | { accepted: true,
+  | { accepted: true, plan: "plan_driver",
       pools: [ $views | map(select(.lacks | not) | .pool = _pool_name)
                | group_by(.pool)[] | _pool(if $spec | _is_vgpu_host then "vgpu-manager" else "driver" end) ],
       systems: ($views | systems), warnings: [$views | discovery_warnings],

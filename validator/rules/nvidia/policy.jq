@@ -118,6 +118,7 @@ def _accepted:
       as $roles
   | "Namespace/\(.family.namespace)" as $namespace
   | { accepted: true, cluster: _cluster, gates: _gates, roles: $roles, toolkit: $toolkit, openshift: .facts.openshift,
+      plan: (if any($roles[], $spec.sandboxWorkloads.enabled; .) then "plan_policy" else "plan_operands" end),
       systems: [select(.claim.driver) | [.views[] | select(.gpu)] | systems[]],
       warnings: ([$roles[].warnings[]?] | unique),
       files: ($spec | _driver_needs + _vgpu_needs | config_files($input)),
@@ -140,7 +141,8 @@ def judge_policy:
 
 # It is `held` rather than refused beside a ClusterPolicy, as its finalizer must still come and go.
 def judge_cluster:
-  {accepted: true, cluster: _cluster, gates: _gates, upgrade: {enabled: false, totals: (.facts.policy == null)}}
+  { accepted: true, plan: "plan_cluster", cluster: _cluster, gates: _gates,
+    upgrade: {enabled: false, totals: (.facts.policy == null)} }
   + if .facts.policy == null then {}
     else { held: true, state: "notReady", reason: "PrerequisiteNotMet",
            faults: [{ cause: ("A ClusterPolicy CR \(.facts.policy.name | tojson) exists; a ClusterPolicy CR and"

@@ -197,14 +197,20 @@ def _hand_over($role; $deployed):
   .family.namespace as $namespace
   | {remove: [$deployed | keys[] | "DaemonSet/\($namespace)/\(.)"], keep: [_belongings($role)]};
 
+# In: [the input of `plan`, a role that is on, its deployed DaemonSets].
+def role_plan:
+  . as [$input, $role, $deployed]
+  | $input
+  | [select($role.bare | not) | .resource.spec | policy_driver_ignored] as $ignored
+  | _deploy($role; $deployed) | .warnings += $ignored;
+
 # Out: {parts, keep, remove, warnings}. What a role that is off had is pruned like any other operand's objects.
-def policy_driver_plan:
+# `deploy` is `role_plan`, unless no role is on.
+def policy_driver_plan(deploy):
   [ _roles as $role
     | _deployed($role) as $deployed
     | if .resource.spec.driver.useNvidiaDriverCRD then _hand_over($role; $deployed)
-      elif .verdict.roles[$role.field] then
-        [select($role.bare | not) | .resource.spec | policy_driver_ignored] as $ignored
-        | _deploy($role; $deployed) | .warnings += $ignored
+      elif .verdict.roles[$role.field] then [., $role, $deployed] | deploy
       else empty end ]
   | { parts: [.[].parts[]?], keep: [.[].keep[]?], warnings: [.[].warnings[]?],
       remove: ([.[].remove[]? | {key: ., value: "Orphan"}] | from_entries) };

@@ -246,12 +246,24 @@ jv want_evaluate(const struct want *want, const char *field, jv input)
     return rule_run(want->family->rule, pair);
 }
 
+/* Whether each of these list flags is unset, or holds its value. Unlike an expression, that needs no compiling. */
+static bool is_chosen(jv values, jv options)
+{
+    each_field (flag, value, values) {
+        if (size_of(peek_field(options, flag)) && !has_text(peek_field(options, flag), text_of(value)))
+            return false;
+    }
+    return true;
+}
+
 static void choose(struct want *want)
 {
     scoped jv results = want_evaluate(want, "onlyIf", want->family->row);
+    jv condition = peek_item(results, 0);
     if (failed(results))
         log_error(results);
-    want->left_alone = !is_null(peek(want->entry, "onlyIf")) && !is_true(peek_item(results, 0));
+    bool holds = is_object(condition) ? is_chosen(condition, peek(want->family->row, "options")) : is_true(condition);
+    want->left_alone = !is_null(peek(want->entry, "onlyIf")) && !holds;
 }
 
 void family_choose_kinds(struct family *family)

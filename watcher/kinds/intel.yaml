@@ -17,35 +17,35 @@ resources:
     resource: dlbdeviceplugins
     selector: !jq >-
       (.spec.nodeSelector // empty), {"kubernetes.io/arch": "amd64"}
-    onlyIf: !jq .options.devices | length == 0 or any(. == "dlb")
+    onlyIf: {devices: dlb}
   - <<: *plugin
     kind: DsaDevicePlugin
     resource: dsadeviceplugins
-    onlyIf: !jq .options.devices | length == 0 or any(. == "dsa")
+    onlyIf: {devices: dsa}
   - <<: *plugin
     kind: FpgaDevicePlugin
     resource: fpgadeviceplugins
-    onlyIf: !jq .options.devices | length == 0 or any(. == "fpga")
+    onlyIf: {devices: fpga}
   - <<: *plugin
     kind: GpuDevicePlugin
     resource: gpudeviceplugins
-    onlyIf: !jq .options.devices | length == 0 or any(. == "gpu")
+    onlyIf: {devices: gpu}
   - <<: *plugin
     kind: IaaDevicePlugin
     resource: iaadeviceplugins
-    onlyIf: !jq .options.devices | length == 0 or any(. == "iaa")
+    onlyIf: {devices: iaa}
   - <<: *plugin
     kind: NpuDevicePlugin
     resource: npudeviceplugins
-    onlyIf: !jq .options.devices | length == 0 or any(. == "npu")
+    onlyIf: {devices: npu}
   - <<: *plugin
     kind: QatDevicePlugin
     resource: qatdeviceplugins
-    onlyIf: !jq .options.devices | length == 0 or any(. == "qat")
+    onlyIf: {devices: qat}
   - <<: *plugin
     kind: SgxDevicePlugin
     resource: sgxdeviceplugins
-    onlyIf: !jq .options.devices | length == 0 or any(. == "sgx")
+    onlyIf: {devices: sgx}
 
 owned:
   - apiVersion: apps/v1
@@ -74,5 +74,5 @@ observed:
     namespaced: true
     namespace: "*"
     keep: [spec]
-    onlyIf: !jq .options.devices | length == 0 or any(. == "fpga")
+    onlyIf: {devices: fpga}
   - {<<: *mapping, kind: FpgaRegion, resource: fpgaregions}

@@ -209,6 +209,8 @@ static void begin_transfer(struct api_call *call)
         curl_easy_setopt(handle, CURLOPT_POSTFIELDS, call->body.bytes);
         curl_easy_setopt(handle, CURLOPT_UPLOAD_BUFFERSIZE, 16384L);
     }
+    if (request->lane == API_WATCH) /* there are dozens, and they are mostly silent */
+        curl_easy_setopt(handle, CURLOPT_BUFFERSIZE, 2048L);
     curl_easy_setopt(handle, CURLOPT_CUSTOMREQUEST, request->method);
     curl_easy_setopt(handle, CURLOPT_HTTPHEADER, call->headers);
     curl_easy_setopt(handle, CURLOPT_PRIVATE, call);
@@ -255,6 +257,7 @@ static void dispatch(void *unused)
     }
     if (waiting[0] && tokens < 1)
         timer_set(&dispatcher, (1 - tokens) / rate);
+    transport_flush();
 }
 
 static const char *keep_text(struct api_call *call, const char *text)

@@ -250,6 +250,14 @@ void transport_start(CURL *handle, bool apart)
     curl_multi_add_handle(pools[apart].multi, handle);
 }
 
+void transport_flush(void)
+{
+    for (int apart = 0; apart < 2; apart++) {
+        if (pools[apart].timer.armed && pools[apart].timer.due <= steady_now())
+            act(&pools[apart], CURL_SOCKET_TIMEOUT, 0);
+    }
+}
+
 void transport_end(CURL *handle, bool apart)
 {
     curl_multi_remove_handle(pools[apart].multi, handle);

@@ -9,6 +9,7 @@ must_use jv transport_open(jv access, void (*finished)(void *owner, CURLcode res
 CURL *transport_prepare(const char *path, jv credentials, struct curl_slist **headers);
 /* With `apart`, on a second connection. */
 void transport_start(CURL *handle, bool apart);
+void transport_flush(void); /* sends what was started now, not in the next turn */
 void transport_end(CURL *handle, bool apart);
 /* To be called whenever a transfer gets bytes. */
 void transport_heard(bool apart);

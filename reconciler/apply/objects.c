@@ -1,5 +1,6 @@
 #include "reconciler/apply/objects.h"
 
+#include "common/digest.h"
 #include "common/log.h"
 #include "common/object.h"
 #include "common/stage.h"
@@ -31,7 +32,7 @@ static enum standing act_on(struct target *target, const struct decision *decisi
         stage_refuse();
         return FAILED;
     }
-    if (target->tried == hash_value(decision->request))
+    if (target->tried == digest_value(decision->request))
         return is_null(target->error) ? SETTLED : FAILED;
     if (!family_may_write(family))
         map_add(&without_lease, target->key);
@@ -59,8 +60,15 @@ static void visit(struct target *target)
     target_release(target);
 }
 
+static void go_on(void *unused)
+{
+    (void)unused;
+}
+
+/* A workload takes a while to compare, so the loop gets a turn after each, in which its request leaves. */
 static void visit_due(bool later_ones)
 {
+    static struct timer next_turn = {.fire = go_on};
     each_entry (due, &due_targets) {
         if (writer_in_flight() >= MOST_IN_FLIGHT)
             return;
@@ -69,10 +77,15 @@ static void visit_due(bool later_ones)
         if (rests_on_others(due->key) != later_ones || (want && want->owner->foundations))
             continue;
         map_remove(&due_targets, due->key);
+        size_t in_flight = writer_in_flight();
         if (!writer_holds(target))
             visit(target);
         else
             target_stands(target, is_null(target->error) ? PENDING : FAILED);
+        if (writer_in_flight() > in_flight && is_workload(target->key)) {
+            timer_set(&next_turn, 0);
+            return;
+        }
     }
 }
 

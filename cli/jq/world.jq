@@ -1,31 +1,20 @@
-# Manifests of a cluster, for a plan that has none: from the rows of a recording, or as Kubernetes would run what the
-# stages want.
+# A cluster for a plan that has none: from the rows of a recording, or as Kubernetes would run what the stages want.
+# Pods are rows of the bus, and all else is manifests. A node's name and UID are left to cli/plan/world.c.
 include "common/jq/k8s";
 include "cli/jq/findings";
 
 def _present: with_entries(select(.value != null));
 
-# In: a node's `name`, `node` and `class`.
-def recorded_node:
+# In: a node's rows `node` and `class`.
+def _node:
   { apiVersion: "v1", kind: "Node",
-    metadata: { name, uid: .node.uid, labels: ((.class.labels // {}) + .node.labels | _present),
+    metadata: { labels: ((.class.labels // {}) + .node.labels | _present),
                 annotations: ((.class.annotations // {}) + .node.annotations | _present) },
     spec: (.node | {taints, unschedulable}),
     status: { conditions: [{type: "Ready", status: (if .node.notReady then "False" else "True" end)}],
               nodeInfo: {containerRuntimeVersion: ((.class.runtime | given | "\(.)://") // "")} } };
 
-# In: a pod's row.
-def recorded_pod:
-  { apiVersion: "v1", kind: "Pod",
-    metadata: { name, namespace, uid, labels, ownerReferences: [.owner | values | . + {controller: true}],
-                deletionTimestamp: (if .deleting then .created // 0 | todate else null end),
-                annotations: (if .mirror then {"kubernetes.io/config.mirror": "yes"} else null end) },
-    spec: { nodeName: (if .unbound then null else .node end),
-            volumes: [select(.emptyDir) | {name: "scratch", emptyDir: {}}],
-            resourceClaims: [{resourceClaimName: .claims[]?}],
-            containers: [{ name: "main", image, env: [.env // {} | to_entries[] | {name: .key, value}],
-                           resources: {limits: ([{key: .resources[]?, value: 1}] | from_entries)} }] },
-    status: {phase, containerStatuses: [{name: "main", ready: (.ready == true), restartCount: .restarts}]} };
+def recorded_node: {node: _node};
 
 def _controlled_by($owner): [$owner | {apiVersion, kind, name: .metadata.name, uid: .metadata.uid, controller: true}];
 
@@ -54,31 +43,33 @@ def settled_object:
   _with_uid
   | if .kind == "DaemonSet" then (.status = {observedGeneration: 1}), _revision("settled") else . end;
 
-# The watcher keeps of a pod's variables only the digest.
+# In: a DaemonSet. Out: the row of any of its pods. Of its variables a row has only the digest.
 def _pod($digest):
   _with_uid
   | .spec.template as $template
-  | { apiVersion: "v1", kind: "Pod",
-      metadata: { name: .metadata.name, namespace: .metadata.namespace, ownerReferences: _controlled_by(.),
-                  labels: ($template.metadata.labels + {"controller-revision-hash": "settled"}) },
-      spec: {containers: [{ image: $template.spec.containers[0].image,
-                            env: [$template.spec | (.initContainers[]?, .containers[]).env[]?
-                                  | select(.name == $digest)] }]},
-      status: {phase: "Running", containerStatuses: [{ready: true}]} };
+  | { namespace: .metadata.namespace, owner: {kind, name: .metadata.name, uid: .metadata.uid},
+      labels: ($template.metadata.labels + {"controller-revision-hash": "settled"}),
+      image: $template.spec.containers[0].image, phase: "Running", ready: true,
+      env: ([$template.spec | (.initContainers[]?, .containers[]).env[]? | select(.name == $digest and .value > "")][:1]
+            | from_entries) };
+
+# In: the wanted `daemonSets` and the `families`. Out: for each, its `pod` and what decides where that runs.
+def settled_workloads:
+  [.families[].data.upgrade.digest | values][0] as $digest
+  | .daemonSets[]
+  | {pod: _pod($digest), spec: (.spec.template.spec | {nodeSelector, tolerations, hostNetwork})};
 
 def _placed:
-  reduce .placements[]? as $placement (.;
+  reduce (.placement["\(.families[])/\(.node.class)"] | values) as $placement (.;
     .class.labels += $placement.labels + $placement.gated.labels
     | .class.annotations += ($placement.annotations // {} | with_entries(select(.value | type != "object"))));
 
-# In: as recorded_node, with the `placements` of its class.
-def settled_node: _placed | recorded_node;
-
-# In: the same, with the wanted `daemonSets` and the `families`. Out: the pods of such a node, each named as its owner.
-def settled_pods:
-  _placed as {$node, $class}
-  | [.families[].data.upgrade.digest | values][0] as $digest
-  | .daemonSets[]
-  | .spec.template.spec as $pod
-  | select(($class.labels | holds($pod.nodeSelector // {})) and ($node.taints // [] | untolerated($pod)) == [])
-  | _pod($digest);
+# In: as _node, with those `workloads`, the table `placement` and the names of the `families`.
+def settled_node:
+  _placed
+  | . as {$node, $class}
+  | { node: _node,
+      pods: [ .workloads[] | .spec as $spec
+              | select($class.labels | holds($spec.nodeSelector // {}))
+              | select(($node.taints // [] | untolerated($spec)) == [])
+              | .pod ] };

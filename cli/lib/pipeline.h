@@ -5,7 +5,7 @@
 struct pipeline;
 
 /* `commands` is an array of [VERB, ARGUMENT...]. Each also gets the flags that say which cluster and families. */
-struct pipeline *pipeline_of_watcher(jv arguments);       /* it shares stdin and stderr with the command */
+struct pipeline *pipeline_of_watcher(jv arguments);       /* it shares stdin with the command */
 struct pipeline *pipeline_of_filters(jv commands);        /* what they log is shown only if they fail */
 struct pipeline *pipeline_of_recording(const char *path); /* "-" is stdin; exits if it cannot be opened */
 

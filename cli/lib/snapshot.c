@@ -22,7 +22,7 @@ void snapshot_free(struct snapshot *snapshot)
     *snapshot = (struct snapshot){0};
 }
 
-static void put_text(struct snapshot *snapshot, const char *table, const char *key, struct span row)
+void snapshot_put_text(struct snapshot *snapshot, const char *table, const char *key, struct span row)
 {
     struct entry *rows = map_add(&snapshot->tables, table);
     if (!rows->value)
@@ -36,7 +36,7 @@ void snapshot_put(struct snapshot *snapshot, const char *table, const char *key,
 {
     scoped_buffer text = {0};
     json_write(&text, row);
-    put_text(snapshot, table, key, (struct span){text.bytes, text.length});
+    snapshot_put_text(snapshot, table, key, (struct span){text.bytes, text.length});
 }
 
 static void take_commit(struct snapshot *snapshot, const struct commit *commit)
@@ -48,7 +48,7 @@ static void take_commit(struct snapshot *snapshot, const struct commit *commit)
         scoped jv table = span_value(json_field(line, "table"));
         scoped jv key = span_value(json_field(line, "key"));
         if (is_string(table))
-            put_text(snapshot, text_of(table), text_of(key), json_field(line, "row"));
+            snapshot_put_text(snapshot, text_of(table), text_of(key), json_field(line, "row"));
     }
     snapshot->time = commit->time;
     snapshot->commits++;

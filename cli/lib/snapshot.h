@@ -21,6 +21,7 @@ struct span snapshot_text(const struct snapshot *snapshot, const char *table, co
 must_use jv snapshot_get(const struct snapshot *snapshot, const char *table, const char *key); /* null if absent */
 must_use jv snapshot_table(const struct snapshot *snapshot, const char *table);                /* key to row */
 void snapshot_put(struct snapshot *snapshot, const char *table, const char *key, jv row);      /* null removes */
+void snapshot_put_text(struct snapshot *snapshot, const char *table, const char *key, struct span row);
 
 /* The value of some JSON text; null if there is none or it is bad. */
 must_use jv span_value(struct span text);

@@ -82,28 +82,32 @@ jv source_open_cluster(struct source *source, jv arguments)
     return jv_null();
 }
 
-jv source_open_saved(struct source *source, jv paths)
+void source_open_saved(struct source *source, jv paths)
 {
     scoped jv arguments = jv_array_append(flag_for_each("-f", paths), jv_string("--once"));
     source->recorded = source_is_recording(paths);
     source->input =
         source->recorded ? pipeline_of_recording(text_of(peek_item(paths, 0))) : pipeline_of_watcher(arguments);
-    return jv_null();
+}
+
+static bool is_pipe(int fd)
+{
+    struct stat about;
+    return fstat(fd, &about) == 0 && S_ISFIFO(about.st_mode);
 }
 
 jv source_open(struct source *source, bool once)
 {
     scoped jv paths = source_saved_paths();
-    if (size_of(paths) > 0)
-        return source_open_saved(source, paths);
-    scoped jv arguments = once ? JV_ARRAY(jv_string("--once")) : jv_array();
-    scoped jv error = source_open_cluster(source, arguments);
-    struct stat about;
-    if (failed(error) && fstat(STDIN_FILENO, &about) == 0 && S_ISFIFO(about.st_mode)) {
+    if (size_of(paths) == 0) {
+        scoped jv arguments = once ? JV_ARRAY(jv_string("--once")) : jv_array();
+        scoped jv error = source_open_cluster(source, arguments);
+        if (!failed(error) || !is_pipe(STDIN_FILENO))
+            return value_take(&error);
         push(&paths, jv_string("-")); /* no cluster, and something is piped in */
-        return source_open_saved(source, paths);
     }
-    return value_take(&error);
+    source_open_saved(source, paths);
+    return jv_null();
 }
 
 static bool has_unlisted_kind(const struct snapshot *seen)

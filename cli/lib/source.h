@@ -29,9 +29,9 @@ void source_close(struct source *source);
 must_use jv source_saved_paths(void);
 bool source_is_recording(jv paths);
 
-/* Each of these opens the input. `arguments` are the watcher's. Null or an error. */
+/* Each of these opens the input, and gives null or an error. `arguments` are the watcher's. */
 must_use jv source_open_cluster(struct source *source, jv arguments);
-must_use jv source_open_saved(struct source *source, jv paths);
+void source_open_saved(struct source *source, jv paths);
 /* One or the other, by the flags. Without `once` the watcher keeps going. */
 must_use jv source_open(struct source *source, bool once);
 

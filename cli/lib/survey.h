@@ -1,5 +1,5 @@
 /* What is so, and what is wrong, for each family's resources and nodes. The rules are cli/jq/survey.jq, and a family
- * adds to their results with cli/jq/FAMILY.jq. */
+ * adds to their results with cli/jq/families/FAMILY.jq. */
 #pragma once
 #include "cli/lib/snapshot.h"
 

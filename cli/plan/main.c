@@ -22,8 +22,10 @@ static jv open_files(struct source *source, jv earlier_paths)
 
 static jv open_over_saved(struct source *source, struct source *before, jv paths)
 {
-    if (size_of(option("filename")) == 0 && source_is_recording(paths))
-        return source_open_saved(source, paths);
+    if (size_of(option("filename")) == 0 && source_is_recording(paths)) {
+        source_open_saved(source, paths);
+        return jv_null();
+    }
     if (has_text(paths, "-") && (has_text(option("filename"), "-") || !source_is_recording(paths)))
         die(EXIT_USAGE, "--from - reads only a recording, and not together with -f -");
     scoped jv world = world_paths(before, paths);
@@ -146,8 +148,10 @@ static jv plan(void)
     scoped jv error = open_input(&source, &before);
     if (!failed(error))
         error = source_read(&source);
-    if (!failed(error))
-        error = source_judge(&source, PLAN_STAGES);
+    if (failed(error))
+        return value_take(&error);
+    world_add_pods(&before, &source.seen);
+    error = source_judge(&source, PLAN_STAGES);
     if (failed(error))
         return value_take(&error);
     if (option_on("images"))

@@ -2,6 +2,5 @@
 #pragma once
 
 #define PLAN_RULES "cli/jq/plan", "edits answer images text"
-#define WORLD_RULES \
-    "cli/jq/world", "recorded_node recorded_object recorded_pod settled_object settled_node settled_pods"
+#define WORLD_RULES "cli/jq/world", "recorded_node recorded_object settled_object settled_workloads settled_node"
 #define PLAN_STAGES "validate|render|apply --dry-run|upgrade --forecast"

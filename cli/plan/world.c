@@ -10,8 +10,16 @@
 
 struct world {
     struct buffer text; /* YAML documents, each a line of JSON */
+    jv models;          /* a node's row without its UID, as text, to the {node, pods} of all such nodes */
     jv error;
 };
+
+static void world_free(struct world *world)
+{
+    buffer_free(&world->text);
+    jv_free(world->models);
+    jv_free(world->error);
+}
 
 static void add_manifest(struct world *world, jv manifest)
 {
@@ -20,97 +28,98 @@ static void add_manifest(struct world *world, jv manifest)
     buffer_add_text(&world->text, "\n");
 }
 
-static jv manifests_of(struct world *world, const char *rule, jv input)
+/* The rule's results; none if it fails. */
+static jv results_of(struct world *world, const char *rule, jv input)
 {
-    scoped jv manifests = rule_call_all(WORLD_RULES, rule, input);
-    if (failed(manifests))
-        value_replace(&world->error, value_take(&manifests));
-    return value_take(&manifests);
+    scoped jv results = rule_call_all(WORLD_RULES, rule, input);
+    if (failed(results))
+        value_replace(&world->error, value_take(&results));
+    return value_take(&results);
 }
 
-/* Consumes `input`. */
 static void add_manifests(struct world *world, const char *rule, jv input)
 {
-    scoped jv manifests = manifests_of(world, rule, input);
-    jv_free(input);
+    scoped jv manifests = results_of(world, rule, input);
     each_item (manifest, manifests)
         add_manifest(world, manifest);
 }
 
-static jv node_facts(const struct snapshot *tables, const char *name)
+/* Lent. The rule runs once for all like nodes, on `facts` with their `node` and `class`. */
+static jv model_of(struct world *world, const struct snapshot *tables, jv node, const char *rule, jv facts)
 {
-    jv node = snapshot_get(tables, "node", name);
-    return object_of("name", jv_string(name), "class", snapshot_get(tables, "class", text_at(node, "class")), "node",
-                     node);
+    scoped jv common = jv_copy(node);
+    drop(&common, "uid");
+    scoped jv key = json_text(common);
+    if (is_null(peek(world->models, text_of(key)))) {
+        scoped jv input = jv_copy(facts);
+        put(&input, snapshot_get(tables, "class", text_at(node, "class")), "class");
+        put(&input, value_take(&common), "node");
+        scoped jv results = results_of(world, rule, input);
+        put(&world->models, jv_copy(peek_item(results, 0)), text_of(key));
+    }
+    return peek(world->models, text_of(key));
 }
 
-static void add_recorded(struct world *world, const struct snapshot *tables)
+static void add_pod(struct snapshot *pods, jv model, const char *node)
 {
-    each_entry (row, snapshot_rows(tables, "node"))
-        add_manifests(world, "recorded_node", node_facts(tables, row->key));
-    each_entry (row, snapshot_rows(tables, "pod"))
-        add_manifests(world, "recorded_pod", snapshot_get(tables, "pod", row->key));
-    each_entry (row, snapshot_rows(tables, "object")) {
-        jv object = snapshot_get(tables, "object", row->key);
-        jv revision = snapshot_get(tables, "revision", text_at(object, "metadata", "uid"));
-        add_manifests(
-            world, "recorded_object",
-            object_of("object", object, "live", snapshot_get(tables, "live", row->key), "revision", revision));
+    scoped jv pod = jv_copy(model);
+    scoped jv name = jv_string_fmt("%s-%s", text_at(model, "owner", "name"), node);
+    scoped jv key = jv_string_fmt("%s/%s", text_at(model, "namespace"), text_of(name));
+    put(&pod, value_take(&name), "name");
+    put(&pod, jv_copy(key), "uid");
+    put(&pod, jv_string(node), "node");
+    snapshot_put(pods, "pod", text_of(key), pod);
+}
+
+static void add_nodes(struct world *world, struct snapshot *seen, const char *rule, jv facts)
+{
+    each_entry (row, snapshot_rows(seen, "node")) {
+        scoped jv node = snapshot_get(seen, "node", row->key);
+        jv model = model_of(world, seen, node, rule, facts);
+        scoped jv manifest = copy_at(model, "node");
+        put(&manifest, jv_string(row->key), "metadata", "name");
+        put(&manifest, copy_at(node, "uid"), "metadata", "uid");
+        add_manifest(world, manifest);
+        each_item (pod, peek(model, "pods"))
+            add_pod(seen, pod, row->key);
     }
 }
 
-/* Gives the DaemonSets among them. */
-static jv add_settled_objects(struct world *world, const struct snapshot *tables)
+static void add_recorded(struct world *world, struct snapshot *seen)
 {
-    jv daemonsets = jv_array();
-    each_entry (row, snapshot_rows(tables, "desired")) {
-        scoped jv desired = snapshot_get(tables, "desired", row->key);
+    add_nodes(world, seen, "recorded_node", jv_null());
+    each_entry (row, snapshot_rows(seen, "object")) {
+        scoped jv object = snapshot_get(seen, "object", row->key);
+        scoped jv rows = object_of("object", jv_copy(object), "live", snapshot_get(seen, "live", row->key), "revision",
+                                   snapshot_get(seen, "revision", text_at(object, "metadata", "uid")));
+        add_manifests(world, "recorded_object", rows);
+    }
+}
+
+/* Gives what decides the pods of the DaemonSets among them. */
+static jv add_settled_objects(struct world *world, const struct snapshot *judged)
+{
+    scoped jv daemonsets = jv_array();
+    each_entry (row, snapshot_rows(judged, "desired")) {
+        scoped jv desired = snapshot_get(judged, "desired", row->key);
         each_item (part, peek(desired, "parts")) {
             each_item (object, peek(part, "objects")) {
-                add_manifests(world, "settled_object", jv_copy(object));
+                add_manifests(world, "settled_object", object);
                 if (same_text(text_at(object, "kind"), "DaemonSet"))
                     push(&daemonsets, jv_copy(object));
             }
         }
     }
-    return daemonsets;
+    scoped jv input = object_of("daemonSets", value_take(&daemonsets), "families", snapshot_table(judged, "family"));
+    return results_of(world, "settled_workloads", input);
 }
 
-/* Nodes of one class with the same taints get the same pods, which `known` remembers. */
-static void add_settled_pods(struct world *world, jv facts, jv *known)
+static void add_settled(struct world *world, struct source *before)
 {
-    scoped jv likeness = JV_ARRAY(copy_at(facts, "node", "class"), copy_at(facts, "node", "taints"));
-    scoped jv key = json_text(likeness);
-    if (is_null(peek(*known, text_of(key))))
-        put(known, manifests_of(world, "settled_pods", facts), text_of(key));
-    each_item (model, peek(*known, text_of(key))) {
-        scoped jv pod = jv_copy(model);
-        const char *node = text_at(facts, "name");
-        put(&pod, jv_string_fmt("%s-%s", text_at(model, "metadata", "name"), node), "metadata", "name");
-        put(&pod, jv_string(node), "spec", "nodeName");
-        add_manifest(world, pod);
-    }
-}
-
-static void add_settled(struct world *world, const struct snapshot *tables)
-{
-    scoped jv daemonsets = add_settled_objects(world, tables);
-    scoped jv families = snapshot_table(tables, "family");
-    scoped jv placements = jv_object();
-    each_entry (row, snapshot_rows(tables, "placement")) {
-        jv placement = snapshot_get(tables, "placement", row->key);
-        scoped jv class = copy_at(placement, "class");
-        put(&placements, placement, text_of(class), row->key);
-    }
-    scoped jv known = jv_object();
-    each_entry (row, snapshot_rows(tables, "node")) {
-        jv facts = node_facts(tables, row->key);
-        put(&facts, copy_at(placements, text_at(facts, "node", "class")), "placements");
-        put(&facts, jv_copy(daemonsets), "daemonSets");
-        put(&facts, jv_copy(families), "families");
-        add_settled_pods(world, facts, &known);
-        add_manifests(world, "settled_node", facts);
-    }
+    scoped jv facts = object_of("workloads", add_settled_objects(world, &before->judged), "placement",
+                                snapshot_table(&before->judged, "placement"), "families",
+                                map_sorted_keys(snapshot_rows(&before->judged, "family")));
+    add_nodes(world, &before->seen, "settled_node", facts);
 }
 
 static bool has_daemonsets(const struct snapshot *tables)
@@ -133,9 +142,8 @@ static jv as_file(const struct buffer *text)
 
 jv world_paths(struct source *before, jv paths)
 {
-    scoped jv error = source_open_saved(before, paths);
-    if (!failed(error))
-        error = source_read(before);
+    source_open_saved(before, paths);
+    scoped jv error = source_read(before);
     if (!failed(error) && !before->recorded && has_daemonsets(&before->seen))
         return jv_copy(paths);
     if (!failed(error) && !before->recorded)
@@ -143,14 +151,21 @@ jv world_paths(struct source *before, jv paths)
     if (failed(error))
         return value_take(&error);
 
-    struct world world = {.error = jv_null()};
+    __attribute__((cleanup(world_free))) struct world world = {.models = jv_null(), .error = jv_null()};
     if (before->recorded)
         add_recorded(&world, &before->seen);
     else
-        add_settled(&world, &before->judged);
-    scoped jv file = failed(world.error) ? world.error : as_file(&world.text);
-    buffer_free(&world.text);
+        add_settled(&world, before);
+    scoped jv file = failed(world.error) ? value_take(&world.error) : as_file(&world.text);
     if (failed(file))
         return value_take(&file);
     return jv_array_concat(JV_ARRAY(value_take(&file)), before->recorded ? jv_array() : jv_copy(paths));
+}
+
+void world_add_pods(const struct source *before, struct snapshot *seen)
+{
+    each_entry (pod, snapshot_rows(&before->seen, "pod")) {
+        if (!snapshot_text(seen, "pod", pod->key).at)
+            snapshot_put_text(seen, "pod", pod->key, snapshot_text(&before->seen, "pod", pod->key));
+    }
 }

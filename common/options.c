@@ -140,12 +140,10 @@ static _Noreturn void print_help(const struct usage *usage)
            usage->arguments ? usage->arguments : "", usage->about ? usage->about : "");
     for (const struct flag *flag = usage->flags; flag && flag->name; flag++)
         print_flag(flag);
-    jv shown = jv_string_split(jv_string(usage->shown ? usage->shown : ""), jv_string(" "));
     for (const struct flag *flag = shared_flags; flag->name; flag++) {
-        if (has_text(shown, flag->name) || has_text(shown, "*"))
+        if (usage->shown && (is_among(flag->name, usage->shown) || same_text(usage->shown, "*")))
             print_flag(flag);
     }
-    jv_free(shown);
     printf("  %-40s %s\n", "-h, --help", "print this");
     if (usage->examples)
         printf("\nExamples:\n%s\n", usage->examples);

@@ -30,10 +30,9 @@ static jv read_yaml(jv data, const char *field)
 
 static jv read_selector(jv data)
 {
-    scoped jv known = JV_ARRAY(jv_string("kind"), jv_string("name"), jv_string("owner"), jv_string("labels"));
     scoped jv select = read_yaml(data, "select");
     each_field (key, value, select) {
-        if (!has_text(known, text_of(key)))
+        if (!is_among(text_of(key), "kind name owner labels"))
             return fail("select: unknown field \"%s\"; it has kind, name, owner and labels", text_of(key));
         if (same_text(text_of(key), "labels") ? !is_object(value) : !is_string(value))
             return fail("select: %s has the wrong type", text_of(key));

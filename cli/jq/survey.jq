@@ -28,6 +28,14 @@ def _live_workloads:
      | {$resource, $uid, revision: $tables.revision[$uid].hash, readyImages: ($tables.images[$uid] // {} | keys)})
     + _workload;
 
+# In: workloads. Out: their positions, by their UID and by the rarest "KEY=VALUE" of their selector ("" with none), so
+# that a node looks at only a few of them.
+def _index:
+  map([.spec.nodeSelector // {} | to_entries[] | "\(.key)=\(.value)"]) as $pairs
+  | (reduce $pairs[][] as $pair ({}; .[$pair] += 1)) as $uses
+  | [to_entries[] | {at: .key} + {key: (($pairs[.key] | min_by($uses[.])) // "", (.value.uid | values))}]
+  | group_by(.key) | map({key: .[0].key, value: map(.at)}) | from_entries;
+
 # In: the family's rows of each table.
 def context:
   . as $tables
@@ -36,7 +44,8 @@ def context:
         .key as $key
         | .value |= { verdict: ., object: $tables.object[$key], rollout: $tables.rollout[$key],
                       outcome: $tables.outcome[$key], desired: ($tables.desired[$key] | del(.parts[]?.objects)) })),
-      workloads: ([_wanted_workloads, _live_workloads] | group_by(.key) | map(add)) };
+      workloads: ([_wanted_workloads, _live_workloads] | group_by(.key) | map(add)) }
+  | .index = (.workloads | _index);
 
 def _from_fault($level; $topic):
   {$level, $topic, cause: ([(.field | given | "\(.): "), .cause] | add)} + (if .fix then {fix} else {} end);
@@ -90,7 +99,8 @@ def resource:
 
 def _workloads_on($context; $labels):
   .pods as $pods
-  | $context.workloads[]
+  | [$context.index["", ($labels | to_entries[] | "\(.key)=\(.value)"), ($pods[].owner.uid | values)][]?]
+  | $context.workloads[unique[]]
   | .uid as $uid
   | .pod = ([$pods[] | select($uid and .owner.uid == $uid)] | min_by(.deleting))
   | select((.spec.nodeSelector // {}) as $selector | .pod or ($labels | holds($selector)))

@@ -6,12 +6,8 @@
 
 static bool is_essential(const char *kind, jv family)
 {
-    static const char *const KINDS[] = {"Node", "Pod", "DaemonSet", "ControllerRevision", "ConfigMap", NULL};
-    for (const char *const *essential = KINDS; *essential; essential++) {
-        if (same_text(kind, *essential))
-            return true;
-    }
-    return has_text(peek(family, "resources"), kind);
+    return is_among(kind, "Node Pod DaemonSet ControllerRevision ConfigMap") ||
+           has_text(peek(family, "resources"), kind);
 }
 
 static jv lacking(const char *kind, jv row)

@@ -28,7 +28,7 @@ static void on_answer(const struct api_reply *reply, void *data)
 {
     struct question *question = data;
     if (api_ok(reply)) {
-        jv answer = span_value(reply->body);
+        jv answer = json_value(reply->body);
         drop(&answer, "metadata", "annotations"); /* a Secret's may hold its values */
         put(question->answers, answer, text_at(question->ask, "path"));
     } else if (reply->status != 404) {

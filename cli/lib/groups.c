@@ -20,8 +20,10 @@ static uint64_t pod_likeness(struct span pod)
     struct span value;
     while (json_next(&pod, &field, &value)) {
         if (span_is(field, "owner") || span_is(field, "ready") || span_is(field, "deleting") ||
-            span_is(field, "unbound"))
+            span_is(field, "unbound") || span_is(field, "phase"))
             add_span(&state, value);
+        else if (span_is(field, "restarts"))
+            add_span(&state, field);
         else if (span_is(field, "labels"))
             add_span(&state, json_field(value, "controller-revision-hash"));
         else if (span_is(field, "trouble"))
@@ -43,7 +45,7 @@ static void find_hosts(const struct snapshot *tables, struct map *hosts)
         struct span pod = snapshot_text(tables, "pod", entry->key);
         if (!is_operand(pod))
             continue;
-        scoped jv node = span_value(json_field(pod, "node"));
+        scoped jv node = json_at(pod, "node");
         struct entry *found = map_add(hosts, text_of(node));
         if (!found->value)
             found->value = allocate(sizeof(struct host));
@@ -111,8 +113,8 @@ jv ready_images(const struct snapshot *tables)
         struct span pod = snapshot_text(tables, "pod", entry->key);
         if (!span_is(json_field(pod, "ready"), "true"))
             continue;
-        scoped jv owner = span_value(json_field(json_field(pod, "owner"), "uid"));
-        scoped jv image = span_value(json_field(pod, "image"));
+        scoped jv owner = json_at(json_field(pod, "owner"), "uid");
+        scoped jv image = json_at(pod, "image");
         if (is_null(peek(images, text_of(owner), text_of(image))))
             put(&images, jv_true(), text_of(owner), text_of(image));
     }

@@ -3,12 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-jv span_value(struct span text)
-{
-    scoped jv value = text.at ? json_parse(text.at, text.length) : jv_null();
-    return failed(value) ? jv_null() : value_take(&value);
-}
-
 static void free_rows(void *rows)
 {
     map_clear(rows, free);
@@ -45,8 +39,8 @@ static void take_commit(struct snapshot *snapshot, const struct commit *commit)
         map_clear(&snapshot->tables, free_rows);
     struct span rest = commit->rows;
     for (struct span line; lines_next(&rest, &line);) {
-        scoped jv table = span_value(json_field(line, "table"));
-        scoped jv key = span_value(json_field(line, "key"));
+        scoped jv table = json_at(line, "table");
+        scoped jv key = json_at(line, "key");
         if (is_string(table))
             snapshot_put_text(snapshot, text_of(table), text_of(key), json_field(line, "row"));
     }
@@ -89,7 +83,7 @@ struct span snapshot_text(const struct snapshot *snapshot, const char *table, co
 
 jv snapshot_get(const struct snapshot *snapshot, const char *table, const char *key)
 {
-    return span_value(snapshot_text(snapshot, table, key));
+    return json_value(snapshot_text(snapshot, table, key));
 }
 
 jv snapshot_table(const struct snapshot *snapshot, const char *table)

@@ -23,9 +23,6 @@ must_use jv snapshot_table(const struct snapshot *snapshot, const char *table); 
 void snapshot_put(struct snapshot *snapshot, const char *table, const char *key, jv row);      /* null removes */
 void snapshot_put_text(struct snapshot *snapshot, const char *table, const char *key, struct span row);
 
-/* The value of some JSON text; null if there is none or it is bad. */
-must_use jv span_value(struct span text);
-
 /* Lines for a stage's input: one row, all rows of the tables in an array (null for all), and a commit. */
 void write_row(struct buffer *out, const char *table, const char *key, struct span row);
 void snapshot_write(const struct snapshot *snapshot, jv tables, struct buffer *out);

@@ -22,7 +22,7 @@ static jv rows_of_family(const struct snapshot *tables, const char *table, const
 {
     jv rows = jv_object();
     each_entry (row, snapshot_rows(tables, table)) {
-        scoped jv owner = span_value(json_field(snapshot_text(tables, table, row->key), "family"));
+        scoped jv owner = json_at(snapshot_text(tables, table, row->key), "family");
         if (same_text(text_of(owner), family))
             put(&rows, snapshot_get(tables, table, row->key), row->key);
     }

@@ -45,7 +45,7 @@ static jv node_changes(const struct snapshot *tables, jv gated)
     scoped jv names = map_sorted_keys(snapshot_rows(tables, "node"));
     each_item (name, names) {
         scoped jv key = jv_string_fmt("Node/%s", text_of(name));
-        scoped jv class = span_value(json_field(snapshot_text(tables, "node", text_of(name)), "class"));
+        scoped jv class = json_at(snapshot_text(tables, "node", text_of(name)), "class");
         if (!snapshot_text(tables, "change", text_of(key)).at && is_null(peek(gated, text_of(class))))
             continue;
         jv group = copy_at(groups, text_of(class));
@@ -116,7 +116,7 @@ static uint64_t restarts_hash(const struct snapshot *tables)
     scoped jv sets = jv_object();
     uint64_t hash = 0;
     each_entry (node, snapshot_rows(tables, "forecast")) {
-        scoped jv set = span_value(json_field(snapshot_text(tables, "forecast", node->key), "daemonSet"));
+        scoped jv set = json_at(snapshot_text(tables, "forecast", node->key), "daemonSet");
         scoped jv name = jv_string(node->key);
         put(&sets, jv_true(), text_of(set));
         hash += hash_value(name);

@@ -82,7 +82,7 @@ static jv pods_by_owner(const struct snapshot *tables)
 {
     jv counts = jv_object();
     each_entry (pod, snapshot_rows(tables, "pod")) {
-        scoped jv name = span_value(json_field(json_field(snapshot_text(tables, "pod", pod->key), "owner"), "name"));
+        scoped jv name = json_at(json_field(snapshot_text(tables, "pod", pod->key), "owner"), "name");
         put(&counts, jv_number(number_at(counts, text_of(name)) + 1), text_of(name));
     }
     return counts;
@@ -164,7 +164,7 @@ static jv plan(void)
 static void check_usage(void)
 {
     each_item (condition, option("fail-on")) {
-        if (!same_text(text_of(condition), "driver-restart") && !same_text(text_of(condition), "eviction"))
+        if (!is_among(text_of(condition), "driver-restart eviction"))
             die(EXIT_USAGE, "--fail-on takes driver-restart or eviction, not \"%s\"", text_of(condition));
     }
     if (option_on("offline") && size_of(option("filename")) + size_of(option("from")) == 0)

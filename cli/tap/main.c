@@ -14,8 +14,7 @@ static bool stopping;
 
 static bool is_wanted(struct span line)
 {
-    struct span quoted = json_field(line, "table");
-    scoped jv name = quoted.at ? json_parse(quoted.at, quoted.length) : jv_null();
+    scoped jv name = json_at(line, "table");
     return has_text(option_arguments(), text_of(name));
 }
 

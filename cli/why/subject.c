@@ -42,7 +42,7 @@ static void offer_objects(jv *subjects, const struct snapshot *tables)
 static void offer_pods(jv *subjects, const struct snapshot *tables)
 {
     each_entry (entry, snapshot_rows(tables, "pod")) {
-        scoped jv node = span_value(json_field(snapshot_text(tables, "pod", entry->key), "node"));
+        scoped jv node = json_at(snapshot_text(tables, "pod", entry->key), "node");
         scoped jv key = jv_string_fmt("Pod/%s", entry->key);
         if (snapshot_text(tables, "node", text_of(node)).at)
             offer(subjects, text_of(key), object_of("node", value_take(&node), "via", jv_copy(key)));

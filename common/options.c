@@ -39,6 +39,7 @@ static const struct flag shared_flags[] = {
 };
 
 static jv values, arguments;
+static jv fallen_back; /* the names of the flags that are at their fallback, each to true */
 
 static jv parse_number(const char *text)
 {
@@ -105,8 +106,10 @@ static void set_flag(const struct flag *flag, const char *text)
 static void set_fallbacks(const struct flag *flags)
 {
     for (; flags && flags->name; flags++) {
-        if (flags->fallback && is_null(option(flags->name)))
+        if (flags->fallback && is_null(option(flags->name))) {
             set_flag(flags, flags->fallback);
+            put(&fallen_back, jv_true(), flags->name);
+        }
     }
 }
 
@@ -218,6 +221,12 @@ jv option(const char *name)
 void option_set(const char *name, jv value)
 {
     put(&values, value, name);
+    drop(&fallen_back, name);
+}
+
+bool option_given(const char *name)
+{
+    return !is_null(option(name)) && !true_at(fallen_back, name);
 }
 
 jv option_arguments(void)

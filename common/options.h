@@ -20,10 +20,10 @@ struct usage {
 };
 
 void options_parse(const struct usage *usage, int argc, char **argv);
-/* Lent: a boolean, a string, an array of strings, or a number (a duration in seconds). Null with no value or fallback.
- */
+/* Lent: a boolean, a string, an array of strings, or a number (a duration in seconds). Null if it has no value. */
 jv option(const char *name);
 void option_set(const char *name, jv value); /* consumes */
+bool option_given(const char *name);         /* on the command line or by option_set */
 jv option_arguments(void);
 #define option_text(name) text_of(option(name))
 #define option_number(name) number_of(option(name))

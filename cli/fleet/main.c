@@ -88,8 +88,11 @@ static jv run(void)
 
 int main(int argc, char **argv)
 {
-    static const struct flag flags[] = {
-        {"watch", 'w', FLAG_SWITCH, NULL, NULL, "keep the screen up to date"}, FROM_FLAG, OUTPUT_FLAG, {0}};
+    static const struct flag flags[] = {{"watch", 'w', FLAG_SWITCH, NULL, NULL, "keep the screen up to date"},
+                                        FROM_FLAG,
+                                        OUTPUT_FLAG,
+                                        FAMILIES_FLAG("look at only these"),
+                                        {0}};
     static const struct usage usage = {
         .name = "fleet",
         .about = "Shows each pool with its system, version, ready count and upgrade, then what needs attention.",
@@ -99,7 +102,8 @@ int main(int argc, char **argv)
         .flags = flags,
         .shown = SHOWN_FLAGS,
     };
-    settings_parse(&usage, argc, argv);
+    options_parse(&usage, argc, argv);
+    screen_check_options();
     settings_use_all_families();
     scoped jv error = run();
     if (failed(error))

@@ -1,6 +1,5 @@
 #include "cli/lib/settings.h"
 
-#include "cli/lib/screen.h"
 #include "common/api/api.h"
 #include "common/files.h"
 #include "common/rule.h"
@@ -16,25 +15,12 @@ static const char *const PASSED_ON[] = {
     "devices",    "discovery-grace", "gpu-ready-taint", "pinned-pools", "rule-timeout", "deviceplugin-namespace",
     NULL};
 
-static jv given; /* the names of the flags that are not at their fallback */
-
-void settings_parse(const struct usage *usage, int argc, char **argv)
-{
-    options_parse(usage, argc, argv);
-    screen_check_options();
-    for (int i = 1; i < argc; i++) {
-        const char *name = argv[i] + strspn(argv[i], "-");
-        if (name > argv[i])
-            push(&given, jv_string_sized(name, (int)strcspn(name, "=")));
-    }
-}
-
 static void adopt(jv settings)
 {
     each_field (name, value, peek(settings, "env"))
         setenv(text_of(name), text_of(value), 0);
     each_field (name, values, peek(settings, "flags")) {
-        if (!has_text(given, text_of(name)))
+        if (!option_given(text_of(name)))
             option_set(text_of(name), jv_copy(values));
     }
 }
@@ -72,7 +58,7 @@ void settings_adopt_recorded(const struct snapshot *recording)
 
 void settings_use_all_families(void)
 {
-    if (has_text(given, "families"))
+    if (option_given("families"))
         return;
     scoped jv names = jv_object();
     each_item (folder, data_folders()) {
@@ -86,7 +72,6 @@ void settings_use_all_families(void)
         globfree(&found);
     }
     option_set("families", sorted_keys(names));
-    push(&given, jv_string("families"));
 }
 
 static void add_flag(jv *words, const char *name, jv value)

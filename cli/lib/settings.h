@@ -4,10 +4,12 @@
 #include "cli/lib/snapshot.h"
 #include "common/options.h"
 
-#define SHOWN_FLAGS "kubeconfig context namespace families family-dir set pinned-pools gpu-ready-taint"
+#define SHOWN_FLAGS "kubeconfig context namespace family-dir set pinned-pools gpu-ready-taint"
+#define FAMILIES_FLAG(help)                         \
+    {                                               \
+        "families", 0, FLAG_LIST, "A,B", NULL, help \
+    }
 
-/* options_parse, which also notes the flags that were given. */
-void settings_parse(const struct usage *usage, int argc, char **argv);
 /* After api_open. Null, or a sentence on what could not be checked. */
 must_use jv settings_adopt(void);
 /* The same from the `family` rows of a recording. */

@@ -181,6 +181,7 @@ int main(int argc, char **argv)
         {"fail-on", 0, FLAG_LIST, "A,B", NULL, "exit with 1 on a driver-restart, or on an eviction"},
         {"images", 0, FLAG_SWITCH, NULL, NULL, "list every image that would be used, and nothing else"},
         OUTPUT_FLAG,
+        FAMILIES_FLAG("instead of the operator's; with no operator, nvidia,intel"),
         {0},
     };
     static const struct usage usage = {
@@ -193,7 +194,8 @@ int main(int argc, char **argv)
         .flags = flags,
         .shown = SHOWN_FLAGS,
     };
-    settings_parse(&usage, argc, argv);
+    options_parse(&usage, argc, argv);
+    screen_check_options();
     check_usage();
     scoped jv passed = plan();
     if (failed(passed))

@@ -39,7 +39,7 @@ static jv explain(void)
 
 int main(int argc, char **argv)
 {
-    static const struct flag flags[] = {FROM_FLAG, OUTPUT_FLAG, {0}};
+    static const struct flag flags[] = {FROM_FLAG, OUTPUT_FLAG, FAMILIES_FLAG("look at only these"), {0}};
     static const struct usage usage = {
         .name = "why",
         .arguments = "node/NAME | KIND/NAME",
@@ -50,7 +50,8 @@ int main(int argc, char **argv)
         .flags = flags,
         .shown = SHOWN_FLAGS,
     };
-    settings_parse(&usage, argc, argv);
+    options_parse(&usage, argc, argv);
+    screen_check_options();
     int words = size_of(option_arguments());
     if (words != 1 && (words != 2 || strchr(text_of(peek_item(option_arguments(), 0)), '/')))
         die(EXIT_USAGE, "name one node or resource, as in: rigger why node/NAME");

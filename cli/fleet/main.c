@@ -89,7 +89,7 @@ static jv run(void)
 int main(int argc, char **argv)
 {
     static const struct flag flags[] = {{"watch", 'w', FLAG_SWITCH, NULL, NULL, "keep the screen up to date"},
-                                        FROM_FLAG,
+                                        FROM_FLAG('f'),
                                         OUTPUT_FLAG,
                                         FAMILIES_FLAG("look at only these"),
                                         {0}};

@@ -5,7 +5,7 @@ include "cli/jq/summary";
 # In: a survey, with `nodes` (how many the cluster has) and `unchecked`.
 def answer:
   [pools] as $all
-  | { nodes, unchecked,
+  | { nodes, unchecked: all_unchecked,
       served: ([.groups[] | select(.workloads != []) | .names[]] | unique | length),
       pools: [$all[] | select(.pool) | del(.pool)],
       operands: [$all[] | select((.pool | not) and .nodes > 0) | {key, name, resource, image, nodes, ready}],

@@ -25,6 +25,10 @@ def node_findings:
   | sort_by(.key)
   | map(.value);
 
+# In: a survey, with `unchecked`.
+def all_unchecked:
+  .unchecked + [select(.podless and any(.groups[]; .workloads != [])) | "whether pods run: the files hold none"];
+
 def public_finding:
   {level, topic, resource, cause, fix, command, example, nodes} | with_entries(select(.value != null));
 

@@ -27,7 +27,7 @@ def _of_resource:
 
 # In: a survey, with `subject` and `unchecked`.
 def answer:
-  {via: .subject.via, unchecked}
+  {via: .subject.via, unchecked: all_unchecked}
   + (if .subject.node then _of_node else _of_resource end)
   | .findings |= (by_level | map(public_finding))
   | .healthy = all(.findings[]; .level == "note");

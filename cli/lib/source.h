@@ -6,9 +6,9 @@
     {                                                            \
         "output", 'o', FLAG_TEXT, "FORMAT", NULL, "text or json" \
     }
-#define FROM_FLAG                                                                       \
+#define FROM_FLAG(letter)                                                               \
     {                                                                                   \
-        "from", 0, FLAG_LIST, "FILE", NULL,                                             \
+        "from", letter, FLAG_LIST, "FILE", NULL,                                        \
             "not the cluster, but a recording of `rigger tap` or manifests; - is stdin" \
     }
 

@@ -107,13 +107,25 @@ static jv add_family(const struct survey *survey, const char *family, jv groups,
             return value_take(&view);
         push(&nodes, value_take(&view));
     }
-    value_replace(result, object_of("resources", value_take(&resources), "groups", value_take(&nodes)));
+    put(result, value_take(&resources), "resources");
+    put(result, value_take(&nodes), "groups");
     return jv_null();
+}
+
+static bool is_files_without_pods(const struct snapshot *tables)
+{
+    scoped jv families = snapshot_table(tables, "family");
+    each_field (name, family, families) {
+        if (true_at(family, "offline"))
+            return snapshot_rows(tables, "pod")->count == 0;
+    }
+    return false;
 }
 
 jv survey_run(const struct survey *survey)
 {
     scoped jv result = object_of("resources", jv_array(), "groups", jv_array());
+    put(&result, jv_bool(is_files_without_pods(survey->tables)), "podless");
     scoped jv groups = groups_of(survey->tables, survey->node);
     scoped jv families = map_sorted_keys(snapshot_rows(survey->tables, "family"));
     each_item (family, families) {

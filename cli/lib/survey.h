@@ -12,5 +12,6 @@ struct survey {
     jv *unchecked;    /* gets a sentence for what could not be read */
 };
 
-/* {resources, groups}: arrays of the views that cli/jq/survey.jq describes. Or an error. */
+/* `resources` and `groups`, arrays of the views that cli/jq/survey.jq describes, and `podless`: whether the tables come
+ * from files that hold no pod. Or an error. */
 must_use jv survey_run(const struct survey *survey);

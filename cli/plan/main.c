@@ -175,7 +175,7 @@ int main(int argc, char **argv)
 {
     static const struct flag flags[] = {
         {"filename", 'f', FLAG_LIST, "FILE", NULL, "manifests to apply: a file, a folder, or - for stdin"},
-        FROM_FLAG,
+        FROM_FLAG(0),
         {"offline", 0, FLAG_SWITCH, NULL, NULL, "use no cluster: the files are all there is"},
         {"exit-code", 0, FLAG_SWITCH, NULL, NULL, "exit with 1 if anything would change"},
         {"fail-on", 0, FLAG_LIST, "A,B", NULL, "exit with 1 on a driver-restart, or on an eviction"},

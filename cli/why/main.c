@@ -31,7 +31,6 @@ static jv explain(void)
     if (failed(input))
         return value_take(&input);
     put(&input, jv_copy(subject), "subject");
-    put(&input, jv_bool(source.live), "live");
     put(&input, source_unchecked(&source), "unchecked");
     scoped jv answer = rule_call(RULES, "answer", input);
     return failed(answer) ? value_take(&answer) : screen_show(RULES, answer);
@@ -39,7 +38,7 @@ static jv explain(void)
 
 int main(int argc, char **argv)
 {
-    static const struct flag flags[] = {FROM_FLAG, OUTPUT_FLAG, FAMILIES_FLAG("look at only these"), {0}};
+    static const struct flag flags[] = {FROM_FLAG('f'), OUTPUT_FLAG, FAMILIES_FLAG("look at only these"), {0}};
     static const struct usage usage = {
         .name = "why",
         .arguments = "node/NAME | KIND/NAME",

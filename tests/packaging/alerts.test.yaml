@@ -13,6 +13,15 @@ tests:
       - {series: 'gpu_operator_nodes_upgrades_done{namespace="busy"}', values: 0+1x300}
     promql_expr_test:
       - {expr: ALERTS, eval_time: 290m, exp_samples: []}
+  - name: a stalled upgrade fires two hours after its last node, not four
+    interval: 1m
+    input_series:
+      - {series: rigger_build_info, values: 1+0x300}
+      - {series: gpu_operator_nodes_upgrades_in_progress, values: 1+0x300}
+      - {series: gpu_operator_nodes_upgrades_done, values: 0+1x60 60+0x240}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertstate="firing"})', eval_time: 175m, exp_samples: []}
+      - {expr: 'count(ALERTS{alertstate="firing"})', eval_time: 195m, exp_samples: [{labels: '{}', value: 1}]}
   - name: each trouble fires its alert
     interval: 1m
     input_series:

@@ -52,7 +52,7 @@ groups:
       - alert: RiggerUpgradeStalled
         expr: >-
           max by (namespace) (gpu_operator_nodes_upgrades_in_progress) > 0
-          and max by (namespace) (changes(gpu_operator_nodes_upgrades_done[2h])) == 0
+          and max by (namespace) (changes(gpu_operator_nodes_upgrades_done[10m])) == 0
         for: 2h
         labels: {severity: info}
         annotations:

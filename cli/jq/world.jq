@@ -33,7 +33,7 @@ def recorded_object:
     elif .object.kind == "ConfigMap" then
       .object | .data //= ([{key: .summary.keys[]?, value: ""}] | from_entries)
     else .object | if .spec then _as_applied else . end end
-  | del(.summary, .source)
+  | del(.summary, .source, .metadata.uidMadeUp)
   | ., (select($hash) | _revision($hash));
 
 def _with_uid: .metadata.uid = "settled-\(key)";

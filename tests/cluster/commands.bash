@@ -1,12 +1,7 @@
 # What the tests of plan, why and fleet share.
 # shellcheck shell=bash
 
-# overlay NAME SELECT FIELD TEXT: FIELD is patch or jq.
-overlay() {
-  jq -nr --arg name "$1" --arg select "$2" --arg field "$3" --arg text "$4" '
-    { apiVersion: "v1", kind: "ConfigMap", data: {$select, ($field): $text},
-      metadata: {$name, namespace: "gpu-operator", labels: {"rigger/overlay": "true"}} } | "---", tojson'
-}
+load ../engine/overlay
 
 # edited JQ: the one manifest on stdin, changed by the filter.
 edited() { sed 1d | jq -r "$1 | \"---\", tojson"; }

@@ -1,19 +1,14 @@
 # For tests of the engine itself, on the family in tests/data/widget.
 # shellcheck shell=bash
 
+load ../engine/overlay
+
 WIDGETS=(--family-dir "$DATA/widget" --families widget)
 
 # widget NAME [SPEC]: SPEC is a jq expression.
 widget() {
   echo ---
   jq -acn --arg name "$1" "{apiVersion: \"example.com/v1\", kind: \"Widget\", metadata: {\$name}, spec: (${2:-{\}})}"
-}
-
-# overlay NAME SELECT FIELD TEXT
-overlay() {
-  echo ---
-  jq -cn --arg name "$1" --arg select "$2" --arg field "$3" --arg text "$4" '{apiVersion: "v1", kind: "ConfigMap",
-    metadata: {$name, namespace: "gpu-operator", labels: {"rigger/overlay": "true"}}, data: {$select, ($field): $text}}'
 }
 
 stage() { rigger "$@" "${WIDGETS[@]}"; }

@@ -40,8 +40,9 @@ spec:
 
 @test "an overlay that is broken or runs away holds only what it selects" {
   local program
-  for program in '.[' 'error("no")' empty '., .' 'def f: f; f' '[range(1e12)]' 'strftime(1)' '.metadata.name = "x"' now \
-    'include "common/jq/host"; .' '.spec.selector = {}' 'input' '.x = "x" * 3e6' 'halt_error' '.x = [$ENV.PATH | length] / 0'; do
+  for program in '.[' 'error("no")' empty '., .' 'def f: f; f' '[range(1e12)]' 'strftime(1)' '.metadata.name = "x"' \
+    now 'include "common/jq/host"; .' '.spec.selector = {}' 'input' '.x = "x" * 3e6' 'halt_error' \
+    '.x = [$ENV.PATH | length] / 0'; do
     { widget a; widget b; overlay bad '{kind: DaemonSet, name: a}' jq "$program"; } >in.yaml
     run -1 through in.yaml --rule-timeout "${RULE_TIMEOUT:-1s}"
     is '["overlay bad",null]' row desired desired Widget/a '.parts | map(.fault.field)'
@@ -52,7 +53,8 @@ spec:
 @test "an overlay whose selector cannot be read is reported, and holds what it had patched" {
   { widget a; widget b; overlay bad 'knid: DaemonSet' jq .
     echo '---
-{kind: DaemonSet, apiVersion: apps/v1, metadata: {name: a, namespace: gpu-operator, annotations: {rigger/overlays: bad}}}'
+{kind: DaemonSet, apiVersion: apps/v1,
+ metadata: {name: a, namespace: gpu-operator, annotations: {rigger/overlays: bad}}}'
   } >in.yaml
   run -1 through in.yaml
   says 'unknown field "knid"' row desired desired Widget/b '.warnings[0].cause'
@@ -67,6 +69,26 @@ spec:
   { widget a; overlay bad '{}' patch $'a: b\n c: [d'; } >in.yaml
   run -1 through in.yaml
   [[ $output == *'overlay bad: patch:2: '* ]]
+}
+
+@test "an overlay of 64 KiB is taken, and one byte more is refused" {
+  { widget a; overlay big 'kind: DaemonSet' jq "$(printf '%-65536s' '.metadata.labels.big = "yes"')"; } >in.yaml
+  through in.yaml
+  is yes made a DaemonSet .metadata.labels.big
+  { widget a; overlay big 'kind: DaemonSet' jq "$(printf '%-65537s' .)"; } >in.yaml
+  run -1 through in.yaml
+  [[ $output == *'overlay big: it is larger than the limit of 64 KiB'* ]]
+}
+
+@test "an overlay of another namespace patches nothing" {
+  { widget a; overlay other 'kind: DaemonSet' jq '.metadata.labels.other = "yes"'; } >in.yaml
+  stage watch -f in.yaml >seen
+  stage validate <seen >judged
+  jq -c 'if .key == "ConfigMap/gpu-operator/other" then .row.metadata.namespace = "team" else . end' judged >moved
+  stage render <moved >desired
+  is null made a DaemonSet .metadata.labels.other
+  stage render <judged >desired
+  is yes made a DaemonSet .metadata.labels.other
 }
 
 digests() {

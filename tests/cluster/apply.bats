@@ -39,13 +39,16 @@ deploy() {
   deploy '{tolerations: [{operator: "Exists"}]}'
   patch_pod '{"containers":[{"name":"main","env":[{"name":"THEIRS","value":"x"}]}]}'
   local change
-  for change in '{"containers":[{"name":"main","image":"other:1"}]}' '{"containers":[{"name":"main","image":"other:1"}]}' \
+  for change in '{"containers":[{"name":"main","image":"other:1"}]}' \
+    '{"containers":[{"name":"main","image":"other:1"}]}' \
     '{"containers":[{"name":"main","env":[{"name":"EMPTY","value":"full"}]}]}' \
     '{"containers":[{"name":"main","env":[{"name":"FIRST","$patch":"delete"}]}]}' \
-    '{"containers":[{"name":"main","command":["sh","-c","evil"]}]}' '{"tolerations":[{"operator":"Exists"},{"key":"k"}]}'; do
+    '{"containers":[{"name":"main","command":["sh","-c","evil"]}]}' \
+    '{"tolerations":[{"operator":"Exists"},{"key":"k"}]}'; do
     patch_pod "$change"
     eventually is '["widget:1","EMPTY= FIRST=1 THEIRS=x",true,1]' pod '[(.containers[0] | .image,
-      (.env | map("\(.name)=\(.value // "")") | sort | join(" ")), (.command[2] | contains("hello"))), (.tolerations | length)]'
+      (.env | map("\(.name)=\(.value // "")") | sort | join(" ")), (.command[2] | contains("hello"))),
+      (.tolerations | length)]'
   done
   kubectl delete configmap a
   eventually is hello field configmap/a .data.text
@@ -87,7 +90,8 @@ deploy() {
 
 # As another operator would have made it: other wording, order and chart label, and maybe a duplicate.
 predecessor() {
-  jq -n --argjson owner "$(field widget/a '{apiVersion, kind, name: .metadata.name, uid: .metadata.uid, controller: true}')" \
+  jq -n --argjson owner "$(field widget/a '{apiVersion, kind, name: .metadata.name,
+    uid: .metadata.uid, controller: true}')" \
     --argjson extra "$1" '{apiVersion: "apps/v1", kind: "DaemonSet",
     metadata: {name: "a", ownerReferences: [$owner], annotations: {old: "x"}},
     spec: {selector: {matchLabels: {app: "a"}}, template: {metadata: {labels: {app: "a", chart: "old"}},
@@ -209,7 +213,8 @@ predecessor() {
   lab mark
   stage watch --once >seen
   stage validate <seen | stage render | stage apply --dry-run >changes
-  is 'ConfigMap/gpu-operator/a=delete ConfigMap/gpu-operator/other=create DaemonSet/gpu-operator/a=update Node/n1=update' \
+  is 'ConfigMap/gpu-operator/a=delete ConfigMap/gpu-operator/other=create '\
+'DaemonSet/gpu-operator/a=update Node/n1=update' \
     jq -rs 'map(select(.table == "change") | "\(.key)=\(.row.action)") | sort | join(" ")' changes
   is '[true,true]' row changes change DaemonSet/gpu-operator/a \
     '[.restarts, (.before.spec.template.spec.containers[0].image = "widget:2" | .before == .after)]'

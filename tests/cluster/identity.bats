@@ -23,7 +23,8 @@ configure() {
 @test "an exec plugin is told of the cluster if it asks" {
   # shellcheck disable=SC2016 # the plugin expands them
   printf '%s\n' '#!/bin/sh' 'echo "$KUBERNETES_EXEC_INFO" >info' \
-    'jq -R "{apiVersion: \"client.authentication.k8s.io/v1\", kind: \"ExecCredential\", status: {token: .}}" "$1"' >plugin
+    'jq -R "{apiVersion: \"client.authentication.k8s.io/v1\", kind: \"ExecCredential\", status: {token: .}}" "$1"' \
+    >plugin
   chmod +x plugin
   configure ".users[0].user = {exec: {apiVersion: \"client.authentication.k8s.io/v1\", command: \"$PWD/plugin\",
       args: [\"$LAB_DIR/rigger.token\"], interactiveMode: \"Never\", provideClusterInfo: true}}

@@ -12,7 +12,10 @@ fleet() {
 }
 
 all_ready() { is '["ready"]' field nvidiadrivers,clusterpolicies '[.items[].status.state] | unique'; }
-all_upgraded() { is 2 field nodes '[.items[].metadata.labels["nvidia.com/gpu-driver-upgrade-state"] | select(. == "upgrade-done")] | length'; }
+all_upgraded() {
+  is 2 field nodes '[.items[].metadata.labels["nvidia.com/gpu-driver-upgrade-state"] | select(. == "upgrade-done")]
+    | length'
+}
 converged() { all_ready && all_upgraded; }
 
 # The cluster without what differs from run to run: UIDs, their hashes, and times.

@@ -32,7 +32,8 @@ load ../engine/helpers
 @test "a malformed line is named by its number" {
   local line
   for line in '{"table":"a","key":"b","row":{"x":tru}}' '{"table":"a","key":"b","row":1}' '{"a":1}' 'kind: Node' \
-    '{"commit":1} 2' "{\"table\":\"a\",\"key\":\"b\",\"row\":{\"x\":$(printf '[%.0s' {1..101})$(printf ']%.0s' {1..101})}}"; do
+    '{"commit":1} 2' \
+    "{\"table\":\"a\",\"key\":\"b\",\"row\":{\"x\":$(printf '[%.0s' {1..101})$(printf ']%.0s' {1..101})}}"; do
     printf '{"table":"a","key":"b","row":{}}\n%s\n{"commit":1}\n' "$line" >bad
     run -1 stage render <bad
     [[ ${#lines[@]} == 1 ]]
@@ -117,7 +118,8 @@ load ../engine/helpers
 @test "a failed template holds its part, and a failed plan prunes nothing" {
   { widget a '{fail: "note"}'; widget b '{fail: "plan"}'; } >in.yaml
   run -1 through in.yaml
-  is '[["pods",1,false],["note",0,true]]' row desired desired Widget/a '.parts | map([.name, (.objects | length), has("fault")])'
+  is '[["pods",1,false],["note",0,true]]' \
+    row desired desired Widget/a '.parts | map([.name, (.objects | length), has("fault")])'
   is false row desired desired Widget/b .prune
 }
 
@@ -138,7 +140,8 @@ load ../engine/helpers
   is "$text" made a ConfigMap .data.text
   is '{"app":"a","team":"ml"}' made a DaemonSet .spec.template.metadata.labels
   is '["containers"]' made a DaemonSet '.spec.template.spec | keys'
-  is 'FIRST=mine EMPTY= B=b' made a DaemonSet '.spec.template.spec.containers[0].env | map("\(.name)=\(.value)") | join(" ")'
+  is 'FIRST=mine EMPTY= B=b' \
+    made a DaemonSet '.spec.template.spec.containers[0].env | map("\(.name)=\(.value)") | join(" ")'
   is '[{"image":"a","name":"on"}]' made a DaemonSet '.spec.template.spec.containers[1:]'
 }
 

@@ -70,8 +70,8 @@ static jv find_named(jv files, const char *what, const char *name)
         }
     }
     const char *nearest = nearest_word(name, names);
-    return fail("the kubeconfig has no %s \"%s\"%s%s%s", what, name, nearest ? "; did you mean " : "",
-                nearest ? nearest : "", nearest ? "?" : "");
+    return fail("there is no %s \"%s\"%s%s%s", what, name, nearest ? "; did you mean " : "", nearest ? nearest : "",
+                nearest ? "?" : "");
 }
 
 jv kubeconfig_resolve(jv files, const char *context)
@@ -79,7 +79,7 @@ jv kubeconfig_resolve(jv files, const char *context)
     each_item (file, files)
         context = *context ? context : text_at(file, "config", "current-context");
     if (!*context)
-        return fail("the kubeconfig has no current-context; name one with --context");
+        return fail("there is no current-context; name one with --context");
     scoped jv chosen = find_named(files, "context", context);
     if (failed(chosen))
         return value_take(&chosen);
@@ -87,7 +87,7 @@ jv kubeconfig_resolve(jv files, const char *context)
     if (failed(cluster))
         return value_take(&cluster);
     if (!*text_at(cluster, "server"))
-        return fail("the kubeconfig's cluster \"%s\" has no server", text_at(chosen, "cluster"));
+        return fail("the cluster \"%s\" has no server", text_at(chosen, "cluster"));
     scoped jv user = *text_at(chosen, "user") ? find_named(files, "user", text_at(chosen, "user")) : jv_object();
     if (failed(user))
         return value_take(&user);
@@ -98,13 +98,16 @@ jv kubeconfig_resolve(jv files, const char *context)
 static jv from_files(jv paths)
 {
     scoped jv files = jv_array();
+    scoped_buffer names = {0};
     each_item (path, paths) {
+        buffer_printf(&names, "%s%s", names.length ? ":" : "kubeconfig ", text_of(path));
         scoped jv documents = yaml_read(text_of(path), YAML_PLAIN);
         if (failed(documents))
             return value_take(&documents);
         push(&files, object_of("path", jv_copy(path), "config", copy_at(peek_item(documents, 0), "value")));
     }
-    return kubeconfig_resolve(files, option_text("context"));
+    scoped jv found = kubeconfig_resolve(files, option_text("context"));
+    return failed(found) ? value_error(names.bytes, found) : value_take(&found);
 }
 
 static jv from_list(const char *list)

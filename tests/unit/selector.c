@@ -1,10 +1,7 @@
 /* Label selectors: what each selects, and what is refused. */
 #include "common/selector.h"
 
-#include <stdio.h>
-#include <string.h>
-
-#include "common/json.h"
+#include "tests/unit/check.h"
 
 #define LABELS "{\"app\":\"train\",\"example.com/tier\":\"gold\",\"empty\":\"\",\"gpus\":\"8\",\"in\":\"notin\"}"
 #define NAME_63 "a23456789012345678901234567890123456789012345678901234567890123"
@@ -72,16 +69,25 @@ static jv outcome_of(const char *text)
     return failed(selector) ? value_message(selector) : jv_string(selector_matches(selector, labels) ? "yes" : "no");
 }
 
+/* "app", with so many terms and spaces after it that it has that size. */
+static jv outcome_at(size_t size)
+{
+    scoped_buffer text = {0};
+    buffer_add_text(&text, "app");
+    while (text.length < size)
+        buffer_add_text(&text, size - text.length >= strlen(",app") ? ",app" : " ");
+    return outcome_of(text.bytes);
+}
+
 int main(void)
 {
-    int count = sizeof cases / sizeof *cases, failures = 0;
-    printf("1..%d\n", count);
-    for (int i = 0; i < count; i++) {
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         scoped jv outcome = outcome_of(cases[i][0]);
         const char *got = text_of(outcome), *wanted = cases[i][1];
-        bool holds = strlen(wanted) > strlen("yes") ? strstr(got, wanted) != NULL : same_text(got, wanted);
-        printf("%s %d - selector '%s': %s\n", holds ? "ok" : "not ok", i + 1, cases[i][0], got);
-        failures += !holds;
+        scoped jv name = jv_string_fmt("selector '%s': %s", cases[i][0], got);
+        check(strlen(wanted) > strlen("yes") ? strstr(got, wanted) != NULL : same_text(got, wanted), text_of(name));
     }
-    return failures > 0;
+    check_value(outcome_at(64 << 10), "'yes'", "a selector of 64 KiB");
+    check_value(outcome_at((64 << 10) + 1), "'a selector may have 65536 bytes'", "one of a byte more");
+    return checks_end();
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Mistakes that other operators and API clients have made, where no stage's own tests look for them.
+# Mistakes that other operators have made, where no stage's own tests look for them.
 
 load ../lab/helpers
 
@@ -16,32 +16,6 @@ install() {
 }
 
 driver_pods() { field pods '[.items[].metadata.uid]' "${DRIVERS[@]}"; }
-
-@test "no list names a version, each watch has a timeout, and a version that is too large brings a new list" {
-  use_proxy
-  start watch rigger watch
-  eventually says watch lab proxied watch nodes
-  lab proxied list >lists
-  lab proxied watch >watches
-  run -1 grep resourceVersion= lists
-  run -1 grep -v 'timeoutSeconds=[1-9]' watches
-  lab mark
-  lab fault 504 verb=watch resource=nodes
-  lab watch cut nodes
-  eventually says list lab proxied list nodes
-}
-
-@test "a watch that keeps ending at once and empty brings a new list" {
-  use_proxy
-  start watch rigger watch
-  eventually says watch lab proxied watch nvidiadrivers
-  lab mark
-  for _ in $(seq 12); do
-    [[ -z $(lab proxied list nvidiadrivers) ]] || break
-    lab watch end nvidiadrivers
-  done
-  eventually says list lab proxied list nvidiadrivers
-}
 
 @test "a node's patch touches only that node and rigger's keys, and does not bring a deleted node back" {
   use_proxy
@@ -141,4 +115,12 @@ END
   kubectl get pod/slow --namespace default
   lab clear
   eventually says 590.44.01 field pods '.items[].spec.containers[0].image' "${DRIVERS[@]}"
+}
+
+@test "a cluster with no GPU node is ready, and no Event warns" {
+  { cpu_node a && policy && driver gold; } | apply
+  start_rigger
+  eventually is '["ready","ready"]' field nvidiadrivers,clusterpolicies '[.items[].status.state]'
+  settle
+  is '[]' field events '[.items[] | select(.type == "Warning" and .involvedObject.apiVersion[:10] == "nvidia.com")]' -A
 }

@@ -91,6 +91,7 @@ END
   serve
   eventually is intel/intel-gpu-plugin:0.36.0 \
     field daemonset/intel-gpu-plugin-old '.spec.template.spec.containers[0].image' --namespace gpu-operator
+  is '[1,"intel/intel-gpu-plugin:0.30.0"]' field gpudeviceplugin/old '[.metadata.generation, .spec.image]'
   kubectl delete gpudeviceplugin/old --cascade=foreground --wait=false
   eventually absent gpudeviceplugin/old
 }

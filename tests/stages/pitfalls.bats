@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Mistakes that other operators have made, where no stage's own tests look for them.
 
+# shellcheck disable=SC2016 # jq's variables
 load ../lab/helpers
 load driver
 
@@ -30,4 +31,34 @@ all_objects() { jq -Sc 'select(.table == "desired").row.parts[].objects[]?' rows
   all_objects >after
   is '' comm -23 before after
   says 580.65.06-sles15.6 comm -13 before after
+}
+
+@test "empty blocks send no empty map or list" {
+  local empty='{labels: {}, annotations: {}, tolerations: []}' section='{env: [], args: [], resources: {limits: {}}}'
+  {
+    gpu_node a
+    full_policy ".spec.driver.useNvidiaDriverCRD = true | .spec.daemonsets = $empty | .spec.devicePlugin += $section"
+    driver gold ".spec += $empty + $section + {nodeSelector: {}, podSecurityContext: {}, imagePullSecrets: []}"
+  } | render
+  all_objects >made
+  says nvidia-gpu-driver- cat made
+  is '[]' jq -sc '[paths(. == {} or . == [])[-1]] | unique - ["emptyDir"]' made
+}
+
+@test "each ConfigMap and Secret that is mounted is the one that the resource names, or one of rigger's own" {
+  local names=(repo cert module topology plugin mig clients metrics)
+  {
+    gpu_node a
+    secret licence
+    for name in "${names[@]}"; do config_map "$name" key; done
+    full_policy '.spec *= {
+      driver: {repoConfig: {configMapName: "repo"}, certConfig: {name: "cert"}, kernelModuleConfig: {name: "module"},
+               virtualTopology: {config: "topology"}, licensingConfig: {secretName: "licence"}},
+      devicePlugin: {config: {name: "plugin"}}, dcgmExporter: {config: {name: "metrics"}},
+      migManager: {config: {name: "mig"}, gpuClientsConfig: {name: "clients"}}}'
+  } | render
+  all_objects >made
+  is 'cert clients licence metrics mig module plugin repo topology' jq -sr '
+    [.[].spec.template.spec.volumes[]? | .configMap.name // .secret.secretName | values]
+    - map(select(.kind == "ConfigMap").metadata.name) | unique | join(" ")' made
 }

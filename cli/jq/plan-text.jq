@@ -102,14 +102,15 @@ def _totals:
     ([.nodes[].names[]] | length | select(. > 0) | "\(counted("node")) to label") ]
   | join(", ");
 
+# In: faults or warnings. Several parts of a resource may have the same one.
+def _section($title):
+  select(length > 0) | "", [$title], (map("  \(.resource): \(.text)") | distinct_by(.) | _at_most(10; "  "; .));
+
 def plan_lines:
   _restart_lines,
   "",
   ( if .changes + .nodes == [] then "No object would change."
     else ["Objects: \(_totals)" | styled("bold")], _object_lines end ),
-  ( .faults | select(length > 0)
-    | "", ["Refused (what is deployed keeps running):" | styled("red")],
-      _at_most(10; "  "; "  \(.resource): \(.text)") ),
-  ( .warnings | select(length > 0)
-    | "", ["Warnings:" | styled("yellow")], _at_most(10; "  "; "  \(.resource): \(.text)") ),
+  (.faults | _section("Refused (what is deployed keeps running):" | styled("red"))),
+  (.warnings | _section("Warnings:" | styled("yellow"))),
   (.unchecked | unchecked_lines);

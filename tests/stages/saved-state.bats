@@ -86,3 +86,18 @@ new_version() { driver gold '.spec.version = "590.1"' >next.yaml; }
   run -2 rigger plan --offline
   run -2 rigger plan --from - -f - </dev/null
 }
+
+@test "the way out of a conflict never takes a label from under the running driver" {
+  { gpu_node gpu-1 pool=a nvidia.com/gpu-operator.driver.owner=gold && policy; } >saved.yaml
+  driver gold '.spec.nodeSelector = {pool: "a"}' >>saved.yaml
+  driver canary '.spec.nodeSelector = {"kubernetes.io/hostname": "gpu-1"}' >>saved.yaml
+  run -0 rigger why node/gpu-1 -f saved.yaml
+  [[ $output == *"kubectl edit nvidiadriver"* && $output != *" pool-"* ]]
+}
+
+@test "a fault that all pools of a driver have is told once" {
+  { gpu_node gpu-1 && gpu_node gpu-2 feature.node.kubernetes.io/system-os_release.VERSION_ID=24.04; } >next.yaml
+  { policy && driver gold; } >>next.yaml
+  DRIVER_MANAGER_IMAGE='' run -1 rigger plan --offline -f next.yaml
+  is 1 grep -c 'NVIDIADriver/gold: spec.manager.image' <<<"$output"
+}

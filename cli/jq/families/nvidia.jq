@@ -73,8 +73,10 @@ def _conflict($context):
   | [.cause | capture("\\[(?<names>.*)\\]").names | split(" ")[]
      | $context.resources["NVIDIADriver/\(.)"].object | values]
   | (sort_by(.metadata.creationTimestamp) | reverse) as $rivals
-  # A label that only one of them asks for, newest first, and that is the user's to remove.
-  | [ $rivals[] | .metadata.name as $name | .spec.nodeSelector // {} | keys[] as $key
+  # A label that only one of them asks for, newest first, and that is the user's to remove. Not one of the node's
+  # owner: Kubernetes would take its running driver away at once.
+  | [ $rivals[] | .metadata.name as $name | select($name != $labels["nvidia.com/gpu-operator.driver.owner"])
+      | .spec.nodeSelector // {} | keys[] as $key
       | select($key | test("(kubernetes[.]io|nvidia[.]com)/") | not)
       | select(($rivals | length) == 2 and all($rivals[]; .metadata.name == $name or .spec.nodeSelector[$key] == null))
       | {$name, $key} ][0] as $way

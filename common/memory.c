@@ -30,21 +30,26 @@ static int unmap_read_only_pages(struct dl_phdr_info *library, size_t size, void
     return 0;
 }
 
+static bool libraries_were_read;
+
 static void release(void *data)
 {
-    static bool started;
     (void)data;
     malloc_trim(0);
-    /* Linking libcurl's thirty libraries and the first TLS handshake read megabytes of them that are not needed again.
-     * Those stay in the page cache, for the kernel to take back first; what is in use is mapped again. */
-    if (!started)
-        dl_iterate_phdr(unmap_read_only_pages, NULL);
-    started = true;
+    if (libraries_were_read)
+        memory_unmap_libraries();
+    libraries_were_read = false;
 }
 
-void memory_release_later(void)
+void memory_unmap_libraries(void)
+{
+    dl_iterate_phdr(unmap_read_only_pages, NULL);
+}
+
+void memory_release_later(bool libraries_too)
 {
     static struct timer timer = {.fire = release};
+    libraries_were_read |= libraries_too;
     if (!timer.armed)
-        timer_set(&timer, 0.5);
+        timer_set(&timer, 1);
 }

@@ -60,7 +60,7 @@ static void send_out(const struct buffer *message)
         errno == EPIPE ? exit(EXIT_REFUSED) : die(EXIT_REFUSED, "stdout: %s", strerror(errno));
     vitals_add("commits_total", 1);
     vitals_add("bus_bytes_total", (double)message->length);
-    memory_release_later();
+    memory_release_later(false);
 }
 
 void stage_flush(void)
@@ -245,6 +245,7 @@ int stage_main(const struct stage *stage, int argc, char **argv)
         return EXIT_REFUSED;
     }
     if (stage_on_bus() || (!stage->after && !option_on("once"))) {
+        memory_unmap_libraries();
         signal_watch(SIGTERM, note_stop);
         signal_watch(SIGINT, note_stop);
     }

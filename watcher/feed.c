@@ -1,11 +1,11 @@
 /* List, then watch. A broken watch resumes; one that has expired or keeps breaking lists again. */
 #include "common/log.h"
+#include "common/memory.h"
 #include "common/vitals.h"
 #include "watcher/holding.h"
 #include "watcher/manifests.h"
 #include "watcher/scope.h"
 #include "watcher/source.h"
-#include <malloc.h>
 #include <stdlib.h>
 
 enum {
@@ -17,14 +17,6 @@ enum {
 };
 
 #define METADATA_OF(kind) "application/json;as=" kind ";g=meta.k8s.io;v=v1,application/json"
-
-static void trim_memory(void *unused)
-{
-    (void)unused;
-    malloc_trim(0);
-}
-
-static struct timer trim = {.fire = trim_memory};
 
 /* Ends what is under way. The timer then does what the state calls for. */
 static void pause_for(struct feed *feed, double seconds)
@@ -107,7 +99,7 @@ static void list_ended(struct feed *feed, const char *version)
     feed->listed = true;
     source_stir();
     vitals_add("watch_lists_total", 1);
-    timer_set(&trim, 0.2);
+    memory_release_later(false);
     /* The count of failures stands until a watch works: a list that does must not hurry a watch that does not. */
     pause_for(feed, feed->failures > PATIENCE ? backoff(feed->failures - PATIENCE, 0.05, 1) : 0);
 }

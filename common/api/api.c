@@ -3,6 +3,7 @@
 #include "common/api/access.h"
 #include "common/api/transport.h"
 #include "common/loop.h"
+#include "common/memory.h"
 #include "common/options.h"
 #include "common/vitals.h"
 #include <math.h>
@@ -165,6 +166,8 @@ static void on_deadline(void *data)
 
 static void note_heard(const struct api_call *call)
 {
+    if (heard_at[is_apart(call)] == 0)
+        memory_release_later(true);
     heard_at[is_apart(call)] = steady_now();
     transport_heard(is_apart(call));
 }

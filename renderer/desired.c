@@ -47,9 +47,10 @@ static jv existing_of(const char *key, jv uid)
     jv existing = jv_object();
     const char *member = NULL;
     for (size_t i = 0; (member = index_member(&summarised, key, i)); i++) {
-        scoped jv row = table_get(table("object"), member);
-        if (same(peek(object_controller(row), "uid"), uid))
-            put(&existing, copy_at(row, "summary"), member);
+        struct span row = table_text(table("object"), member);
+        scoped jv head = object_of("metadata", json_at(row, "metadata"));
+        if (same(peek(object_controller(head), "uid"), uid))
+            put(&existing, json_at(row, "summary"), member);
     }
     return existing;
 }
@@ -75,14 +76,12 @@ static void add_part(struct buffer *out, const char *key, jv context, jv wanted)
         buffer_add(out, known.at, known.length);
         return;
     }
-    scoped jv part = part_render(context, wanted);
-    if (is_object(peek(part, "fault"))) {
-        scoped jv text = fault_text(peek(part, "fault"));
-        log_line("%s: %s: %s (what is deployed keeps running)", key, text_at(part, "name"), text_of(text));
+    scoped jv fault = part_write(out, context, wanted, hash);
+    if (is_object(fault)) {
+        scoped jv text = fault_text(fault);
+        log_line("%s: %s: %s (what is deployed keeps running)", key, text_at(wanted, "name"), text_of(text));
         stage_refuse();
     }
-    put(&part, value_take(&hash), "hash");
-    json_write(out, part);
 }
 
 static void prepare_templates(const char *family, jv parts)

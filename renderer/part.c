@@ -65,7 +65,7 @@ static jv held(jv wanted, jv fault)
     return object_of("name", copy_at(wanted, "name"), "fault", jv_copy(fault));
 }
 
-jv part_render(jv context, jv wanted)
+static jv render(jv context, jv wanted)
 {
     if (is_object(peek(wanted, "fault")))
         return held(wanted, peek(wanted, "fault"));
@@ -77,8 +77,25 @@ jv part_render(jv context, jv wanted)
         put(&part, value_take(&objects), "objects");
         fault = overlays_apply(context, &part);
     }
-    scoped jv text = json_text(part);
-    if (is_null(fault) && size_of(text) > PART_MAX_BYTES)
-        fault = object_of("cause", jv_string("its objects are larger than the limit of 8 MiB"));
     return is_null(fault) ? value_take(&part) : held(wanted, fault);
+}
+
+static void write_stamped(struct buffer *out, jv *part, jv hash)
+{
+    put(part, jv_copy(hash), "hash");
+    json_write(out, *part);
+}
+
+jv part_write(struct buffer *out, jv context, jv wanted, jv hash)
+{
+    size_t start = out->length;
+    scoped jv part = render(context, wanted);
+    write_stamped(out, &part, hash);
+    if (out->length - start > PART_MAX_BYTES) {
+        scoped jv fault = object_of("cause", jv_string("its objects are larger than the limit of 8 MiB"));
+        value_replace(&part, held(wanted, fault));
+        out->length = start;
+        write_stamped(out, &part, hash);
+    }
+    return copy_at(part, "fault");
 }

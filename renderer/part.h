@@ -1,7 +1,8 @@
 /* One part of a resource: its templates, the family's `finish`, the engine's tidying, and the overlays. */
 #pragma once
+#include "common/buffer.h"
 #include "common/value.h"
 
 /* `context` is {family, namespace, served, owner}, and `wanted` one of the plan's parts.
- * Gives {name, objects, overlays?} or {name, fault}. */
-must_use jv part_render(jv context, jv wanted);
+ * Adds the text of {name, hash, objects, overlays?} or {name, hash, fault}. Gives that fault, or null. */
+must_use jv part_write(struct buffer *out, jv context, jv wanted, jv hash);

@@ -3,26 +3,19 @@
 /* Others, such as `emptyDir: {}` or `selector: {}`, do mean something. */
 static bool means_nothing(const char *key, jv value)
 {
-    static const char *const hollow[] = {"labels",   "annotations", "nodeSelector", "resources", "limits",
-                                         "requests", "data",        "affinity",     "lifecycle", "securityContext",
-                                         NULL};
-    if (is_null(value) || (is_array(value) && size_of(value) == 0))
-        return true;
-    for (const char *const *name = hollow; is_object(value) && size_of(value) == 0 && *name; name++) {
-        if (same_text(key, *name))
-            return true;
-    }
-    return false;
+    static const char hollow[] =
+        "labels annotations nodeSelector resources limits requests data affinity lifecycle securityContext";
+    return is_null(value) || (size_of(value) == 0 && (is_array(value) || (is_object(value) && is_among(key, hollow))));
 }
 
-/* What server-side apply tells the items of that list apart by; null if it is no such list. */
+/* What server-side apply tells the items of that list apart by; null if the item lacks it. */
 static jv key_in(const char *list, jv item)
 {
-    if (same_text(list, "env") || same_text(list, "imagePullSecrets"))
+    if (!same_text(list, "ports"))
         return copy_at(item, "name");
     double port = number_at(item, "containerPort") + number_at(item, "port");
     const char *protocol = *text_at(item, "protocol") ? text_at(item, "protocol") : "TCP";
-    return same_text(list, "ports") && port > 0 ? jv_string_fmt("%.0f/%s", port, protocol) : jv_null();
+    return port > 0 ? jv_string_fmt("%.0f/%s", port, protocol) : jv_null();
 }
 
 /* The last value, in the first place. */
@@ -54,7 +47,7 @@ jv tidy(jv object)
     jv fields = jv_object();
     each_field (key, raw, object) {
         scoped jv value = tidy(raw);
-        if (is_array(value))
+        if (is_array(value) && is_among(text_of(key), "env imagePullSecrets ports"))
             value_replace(&value, merged(text_of(key), value));
         if (!means_nothing(text_of(key), value))
             fields = jv_object_set(fields, jv_copy(key), value_take(&value));

@@ -88,12 +88,24 @@ static bool repeats_a_name(jv value)
     return false;
 }
 
+static bool has_new_image(jv template, jv present)
+{
+    jv wanted = peek_item(peek(template, "spec", "containers"), 0);
+    jv running = peek_item(peek(present, "spec", "containers"), 0);
+    return same(peek(wanted, "name"), peek(running, "name")) &&
+           !same_text(text_at(wanted, "image"), text_at(running, "image"));
+}
+
 /* Invariant 4: the pod template changes only when its meaning does. */
 static void spare_template(jv *difference, jv live, jv family)
 {
     jv body = peek(*difference, "body"), present = template_of(live);
     bool adopting = is_null(peek(live, "metadata", "annotations", TEMPLATE_ANNOTATION));
     bool unchanged = same_stamp(body, live, TEMPLATE_ANNOTATION);
+    if (!unchanged && !adopting && has_new_image(template_of(body), present)) { /* the usual edit, and a quick one */
+        put(difference, jv_true(), "restarts");
+        return;
+    }
     scoped jv sticky = with_sticky_of(template_of(body), present, family);
     scoped jv all_fields = fields_owned(live, peek(family, "predecessors"));
     jv fields = peek(all_fields, "f:spec", "f:template");

@@ -28,6 +28,10 @@ def _merged($patch; $name):
     | reduce $items[] as $item (
         if type == "array" and $items == $patch then . else [] end;
         merged_item($item; _merge_key($name; $items[0])))
+  elif ($patch | type) == "array" then
+    $patch - [{"$patch": "replace"}]
+    | if any(.[] | objects; has("$patch")) then error("patch: \($name) is replaced whole; list the items that stay")
+      else . end
   else $patch
   end;
 

@@ -1,4 +1,4 @@
-# The driver's fields that the CRDs accept and that have no effect, upstream or here. docs/nvidia.md lists them.
+# The driver's fields that the CRDs accept and that have no effect, upstream or here. docs/operands.md lists them.
 include "renderer/templates/nvidia/sections";
 
 def _of_driver:

@@ -9,9 +9,10 @@ from lab.operator import RIGGER_RUN
 
 from . import commands, costs, report, upgrade
 
-SECTIONS = {"fleet": costs.fleet_costs, "drivers": costs.many_drivers, "churn": costs.churn, "upgrade": upgrade.rollout,
-            "explain": commands.explaining, "offline": commands.offline, "admission": commands.admission}
-COMPARABLE = ("fleet", "drivers", "churn", "upgrade")
+SECTIONS = {"fleet": costs.fleet_costs, "sizes": costs.sizes, "drivers": costs.many_drivers, "churn": costs.churn,
+            "upgrade": upgrade.rollout, "explain": commands.explaining, "offline": commands.offline,
+            "admission": commands.admission}
+COMPARABLE = ("fleet", "sizes", "drivers", "churn", "upgrade")
 
 
 def parse_options():
@@ -21,6 +22,7 @@ def parse_options():
     parser.add_argument("--other", metavar="COMMAND", type=shlex.split, help="a second operator's command line")
     parser.add_argument("--compare", nargs="+", choices=COMPARABLE, default=["fleet"], help="the sections it runs")
     parser.add_argument("--nodes", type=int, default=1000, help="the fleet's size")
+    parser.add_argument("--sizes", type=int, nargs=2, default=[100, 5000], help="the two fleets that `sizes` compares")
     parser.add_argument("--window", type=int, default=20, help="seconds of each idle stretch")
     parser.add_argument("--drivers", type=int, default=200, help="compared with a tenth as many")
     parser.add_argument("--minutes", type=int, default=60, help="of churn, replayed without the pauses")

@@ -93,6 +93,24 @@ def fleet_costs(command, options):
         yield "floor: two bare writes", "ms", _floor_ms(fleet)
 
 
+def sizes(command, options):
+    """What grows with the fleet."""
+    memory = {}
+    for size in options.sizes:
+        with Cluster(controllers=False) as cluster:
+            fleet = Fleet(cluster.api, size).create()
+            with Metered(cluster, command) as operator:
+                _install(fleet, operator)
+                yield f"{size:,} nodes: an edit", "ms", _edit_ms(fleet)
+                _calm(fleet, operator)
+                yield f"{size:,} nodes: a new node", "ms", _new_node_ms(fleet)
+                _calm(fleet, operator)
+                memory[size] = operator.memory()
+                yield f"{size:,} nodes: memory", "MB", memory[size]
+    small, large = options.sizes
+    yield "memory for each further node", "KB", 1024 * (memory[large] - memory[small]) / (large - small)
+
+
 def many_drivers(command, options):
     """The same nodes, split among ten times as many drivers."""
     for pools in (options.drivers // 10, options.drivers):

@@ -12,7 +12,7 @@ ifdef SANITIZE
 EXTRA += -O1 -fsanitize=address,undefined -fno-sanitize-recover=undefined -fno-omit-frame-pointer
 endif
 ifdef COVERAGE
-EXTRA += -O0 --coverage -DRIGGER_COVERAGE
+EXTRA += -O0 --coverage
 endif
 ifdef JQ_PREFIX
 # Only libjq comes from there: the folder may hold other copies of the system's libraries.

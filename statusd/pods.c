@@ -60,7 +60,7 @@ static void add_fields(struct buffer *out, struct span row, bool (*wanted)(struc
 
 static struct cohort *cohort_for(const char *stem, const char *owner_uid, struct span row)
 {
-    scoped jv revision = json_value(json_field(json_field(row, "labels"), "controller-revision-hash"));
+    scoped jv revision = json_at(json_field(row, "labels"), "controller-revision-hash");
     bool ready = span_is(json_field(row, "ready"), "true");
     scoped jv id = jv_string_fmt("%s %s %s %d", stem, owner_uid, text_of(revision), ready);
     struct entry *entry = map_add(&cohorts, text_of(id));
@@ -154,7 +154,7 @@ void pods_update(const char *key, struct span row, void (*touched)(const char *o
     const char *ending = key + (strlen(key) > ENDING_BYTES ? strlen(key) - ENDING_BYTES : 0);
     char *stem = copy_bytes(key, (size_t)(ending - key));
     leave(stem, ending, touched);
-    scoped jv owner = json_value(json_field(row, "owner"));
+    scoped jv owner = json_at(row, "owner");
     if (same_text(text_at(owner, "kind"), "DaemonSet")) {
         join(cohort_for(stem, text_at(owner, "uid"), row), ending, row);
         touched(text_at(owner, "uid"));
@@ -196,7 +196,7 @@ static void add_node_names(jv *nodes, const struct cohort *cohort)
 {
     for (size_t i = 0; i < cohort->count; i++) {
         struct span own = own_text(&cohort->pods[i]);
-        scoped jv node = json_value(json_field(own, "node"));
+        scoped jv node = json_at(own, "node");
         if (size_of(node) > 0 && !span_is(json_field(own, "unbound"), "true"))
             put(nodes, jv_true(), text_of(node));
     }

@@ -54,11 +54,6 @@ struct kind *kind_get(jv description)
     return kind;
 }
 
-const struct map *kinds_all(void)
-{
-    return &kinds;
-}
-
 /* `row` is consumed; null means that the kind is absent. */
 static void conclude(struct kind *kind, jv row)
 {

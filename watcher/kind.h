@@ -21,7 +21,6 @@ struct kind {
 
 /* From {apiVersion, kind, resource, namespaced}, or from {group, kind}. There is one for each, and it lasts. */
 struct kind *kind_get(jv description);
-const struct map *kinds_all(void);
 /* Finds out whether it is served, unless that was asked before. */
 void kind_ask(struct kind *kind);
 /* Finds out anew. What is known stands until then. */

@@ -72,7 +72,7 @@ int main(int argc, char **argv)
                               "  rigger watch -f nodes.yaml -f drivers/\n"
                               "  rigger watch --cluster -f new-driver.yaml\n",
                   .flags = flags,
-                  .shown = "namespace families family-dir set kubeconfig context leader-elect "
+                  .shown = "bus namespace families family-dir set kubeconfig context leader-elect "
                            "leader-elect-namespace leader-lease-renew-deadline"},
         .writes = {"family", "synced", "object", "live", "class", "node", "pod", "revision", "clock", "lease"},
         .on_start = start,

@@ -161,10 +161,8 @@ void step_pods_follow(const char *node, jv step)
         if (!removal->sending) /* else its answer frees it */
             removal_free(removal);
     }
-    if (!removals->count) {
-        map_clear(removals, NULL);
+    if (!removals->count)
         free(map_remove(&nodes, node));
-    }
 }
 
 jv step_pods_refusal(const char *node, jv step)

@@ -72,9 +72,8 @@ static jv step_of(const char *node)
         return value_take(&step);
     put(&step, jv_copy(refusal), "patch", "annotations", NOTE_REFUSED);
     put(&step,
-        jv_array_append(jv_array(),
-                        object_of("type", jv_string("Warning"), "message",
-                                  jv_string_fmt("The driver upgrade waits to evict pod %s", text_of(refusal)))),
+        JV_ARRAY(object_of("type", jv_string("Warning"), "message",
+                           jv_string_fmt("The driver upgrade waits to evict pod %s", text_of(refusal)))),
         "events");
     return value_take(&step);
 }

@@ -78,7 +78,8 @@ def run_all(pool, cases, clean):
         results.append(result)
         show(len(results), result)
     for kind in KINDS:
-        comment(f"{kind}: {summary([result for result in results if kind_of(result.case) == kind])}")
+        if of_kind := [result for result in results if kind_of(result.case) == kind]:
+            comment(f"{kind}: {summary(of_kind)}")
     comment(f"all, in {time.monotonic() - start:.0f} s: {summary(results)}")
     return 1 if any(result.verdict == "failed" for result in results) else 0
 

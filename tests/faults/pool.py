@@ -3,7 +3,6 @@ import contextlib
 import multiprocessing
 import os
 import queue
-import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
@@ -16,7 +15,7 @@ GO_SETTINGS = {"GOMAXPROCS": "1", "GOGC": "200"}  # the control plane takes less
 
 
 def _serve(link, settings):
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.setsid()  # Ctrl-C is for the parent, which ends its labs in order
     end_with(multiprocessing.parent_process().pid)
     os.environ.update(GO_SETTINGS)
     with Cluster() as cluster, contextlib.suppress(EOFError):

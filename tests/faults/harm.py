@@ -28,28 +28,44 @@ def _node_harm(before, after):
         yield f"{after['metadata']['name']} was {'cordoned' if after['spec'].get('unschedulable') else 'uncordoned'}"
 
 
+def _owner(item):
+    return next((owner["uid"] for owner in item["metadata"].get("ownerReferences", [])), None)
+
+
 class Recorder:
     def __init__(self, cluster):
-        self.cluster, self.seen = cluster, []
-        for plural, judge in (("daemonsets", _daemonset_harm), ("pods", _pod_harm), ("nodes", _node_harm)):
+        self.cluster = cluster
+        self.seen = []  # each harm, with the UID of the harmed object's owner
+        self.owners, self.deleted = {}, set()  # of UIDs
+        for plural, judge in (("daemonsets", _daemonset_harm), ("pods", _pod_harm), ("nodes", _node_harm),
+                              ("nvidiadrivers", lambda before, after: ())):
             threading.Thread(target=self._follow, args=(plural, judge), daemon=True).start()
 
     def _follow(self, plural, judge):
         known = {}
         for change, item in self.cluster.api.follow(plural):
-            before = known.pop(item["metadata"]["uid"], None)
-            if change != "DELETED":
-                known[item["metadata"]["uid"]] = item
+            uid = item["metadata"]["uid"]
+            before = known.pop(uid, None)
+            self.owners[uid] = _owner(item)
+            if change == "DELETED":
+                self.deleted.add(uid)
+            else:
+                known[uid] = item
             if before:
-                self.seen.extend(judge(before, None if change == "DELETED" else item))
+                self.seen.extend((harm, _owner(before)) for harm in judge(before, known.get(uid)))
 
     def mark(self):
         self.seen = []
         self.cluster.audit.mark()
+
+    def _watched_harm(self):
+        """Until it is collected, a deleted driver's DaemonSet may make a pod anew. A node loses that driver once."""
+        of_garbage = {(harm, owner) for harm, owner in self.seen if self.owners.get(owner) in self.deleted}
+        return [harm for harm, _ in [*of_garbage, *(each for each in self.seen if each not in of_garbage)]]
 
     def harm(self):
         """Since the mark. Pods and DaemonSets are seen to go; other deletes come from the audit log."""
         deletes = [f"{each.resource}/{stable_name(each.name)} was deleted"
                    for each in self.cluster.audit.requests("delete")
                    if 200 <= each.code < 300 and each.resource not in ("pods", "daemonsets")]
-        return Counter(self.seen + deletes)
+        return Counter(self._watched_harm() + deletes)

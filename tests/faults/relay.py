@@ -1,4 +1,4 @@
-"""Sits on the bus between two stages and loses one message."""
+"""Misbehaves on the bus: sits between two stages and loses messages, or dials one and hangs up."""
 import contextlib
 import os
 import select
@@ -13,6 +13,14 @@ def _receive(link, size):
     if len(data) < size:
         raise ConnectionResetError
     return data
+
+
+def hang_up(path, moment):
+    """Dials a publisher, and leaves "greeted" or "ungreeted" with no greeting of its own."""
+    with socket.socket(socket.AF_UNIX) as link:
+        link.connect(path)
+        if moment == "greeted":
+            _receive(link, GREETING)
 
 
 class Relay:

@@ -77,6 +77,25 @@ static bool refuses_endless(split *how, const char *start)
     return refused;
 }
 
+static bool note_length(struct span piece, void *length)
+{
+    *(size_t *)length = piece.length;
+    return true;
+}
+
+/* Whether an object of that size comes through whole, in small reads. */
+static bool takes(split *how, const char *start, size_t size)
+{
+    scoped_buffer text = {0};
+    size_t taken = 0;
+    struct splitter splitter = {.take = note_length, .data = &taken};
+    buffer_printf(&text, "%s{%*s}\n", start, (int)size - 2, "");
+    for (size_t at = 0, step = 1000; at < text.length && !splitter.fault; at += step)
+        how(&splitter, text.bytes + at, text.length - at < step ? text.length - at : step);
+    splitter_reset(&splitter);
+    return taken == size;
+}
+
 int main(void)
 {
     static const char empty[] = "{\"metadata\":{\"resourceVersion\":\"1\"},\"items\":null}";
@@ -88,5 +107,8 @@ int main(void)
     check(!is_whole(object, strlen(object)) && !is_whole("<html>", 6), "what is no list is not an empty one");
     check(refuses_endless(split_list, "{\"items\":[{\""), "an endless item is refused at the limit");
     check(refuses_endless(split_lines, "{"), "an endless line is refused at the limit");
+    check(takes(split_lines, "", 16 << 20) && !takes(split_lines, "", (16 << 20) + 1), "an event may have 16 MiB");
+    check(takes(split_list, "{\"items\":[", 16 << 20) && !takes(split_list, "{\"items\":[", (16 << 20) + 1),
+          "and so may an item");
     return checks_end();
 }

@@ -1,4 +1,4 @@
-/* Label selectors: the grammar of kubectl's -l, the object form, and matching. */
+/* Label selectors: the grammar of kubectl's -l, and matching. */
 #include "common/selector.h"
 
 #include <errno.h>
@@ -52,8 +52,6 @@ static jv requirement(const char *key, const char *relation, jv values)
         return fail("\"%.80s\" is not a label key", key);
     each_item (value, values) {
         long long number = 0;
-        if (!is_string(value))
-            return fail("a value of %s is not a string", key);
         if (size_of(value) && !is_name(text_of(value)))
             return fail("\"%.80s\" is not a label value", text_of(value));
         if (compares(relation) && !read_integer(text_of(value), &number))
@@ -140,43 +138,6 @@ jv selector_parse(const char *text)
         push(&selector, next);
     } while (accept(&text, ","));
     return at_end(&text) ? value_take(&selector) : expected("\",\"", &text);
-}
-
-static jv checked_expression(jv expression)
-{
-    const char *key = text_at(expression, "key"), *relation = text_at(expression, "operator");
-    jv values = peek(expression, "values");
-    bool takes_values = same_text(relation, "In") || same_text(relation, "NotIn");
-    if (!takes_values && !same_text(relation, "Exists") && !same_text(relation, "DoesNotExist"))
-        return fail("\"%.80s\" is not In, NotIn, Exists or DoesNotExist", relation);
-    if ((!is_array(values) && !is_null(values)) || takes_values != (size_of(values) > 0))
-        return fail("%s %s", relation, takes_values ? "needs a list of values" : "takes no values");
-    return requirement(key, relation, values);
-}
-
-jv selector_from_object(jv object)
-{
-    jv pairs = peek(object, "matchLabels"), expressions = peek(object, "matchExpressions");
-    if (!is_object(object) || !(is_null(pairs) || is_object(pairs)) || !(is_null(expressions) || is_array(expressions)))
-        return fail("a selector has a map matchLabels, a list matchExpressions or both");
-    each_field (key, value, object)
-        if (!same_text(text_of(key), "matchLabels") && !same_text(text_of(key), "matchExpressions"))
-            return fail("\"%.80s\" is neither matchLabels nor matchExpressions", text_of(key));
-    scoped jv selector = jv_array();
-    each_field (key, value, pairs) {
-        scoped jv values = jv_array_append(jv_array(), jv_copy(value));
-        jv next = requirement(text_of(key), "In", values);
-        if (failed(next))
-            return next;
-        push(&selector, next);
-    }
-    each_item (expression, expressions) {
-        jv next = checked_expression(expression);
-        if (failed(next))
-            return next;
-        push(&selector, next);
-    }
-    return value_take(&selector);
 }
 
 static bool holds(jv wanted, jv labels)

@@ -1,4 +1,4 @@
-/* Label selectors, as Kubernetes reads them. Either form becomes an array of {key, operator, values}. */
+/* Label selectors, as Kubernetes reads them. One becomes an array of {key, operator, values}. */
 #pragma once
 #include "common/value.h"
 
@@ -6,7 +6,5 @@ enum { SELECTOR_MAX_BYTES = 64 << 10 };
 
 /* From text such as "app=train,tier notin (web,db),!spare". Empty text selects all. Or an error. */
 must_use jv selector_parse(const char *text);
-/* From {matchLabels, matchExpressions}. An empty object selects all. Or an error. */
-must_use jv selector_from_object(jv object);
-/* False for anything but a selector that one of the two gave. */
+/* False for anything but a selector that selector_parse gave. */
 bool selector_matches(jv selector, jv labels);

@@ -6,7 +6,7 @@
 #define LABELS "{\"app\":\"train\",\"example.com/tier\":\"gold\",\"empty\":\"\",\"gpus\":\"8\",\"in\":\"notin\"}"
 #define NAME_63 "a23456789012345678901234567890123456789012345678901234567890123"
 
-/* A selector that starts with a brace is an object. The outcome is "yes", "no", or a part of the error. */
+/* The outcome is "yes", "no", or a part of the error. */
 static const char *const cases[][2] = {
     {"", "yes"},
     {" \t", "yes"},
@@ -49,23 +49,12 @@ static const char *const cases[][2] = {
     {"-app", "is not a label key"},
     {"gpus>many", "whole number"},
     {"gpus>99999999999999999999", "whole number"},
-    {"{}", "yes"},
-    {"{\"matchLabels\":{\"app\":\"train\"}}", "yes"},
-    {"{\"matchLabels\":{\"app\":\"train\"},\"matchExpressions\":[{\"key\":\"gpus\",\"operator\":\"DoesNotExist\"}]}",
-     "no"},
-    {"{\"matchExpressions\":[{\"key\":\"app\",\"operator\":\"NotIn\",\"values\":[\"web\"]}]}", "yes"},
-    {"{\"matchExpressions\":[{\"key\":\"app\",\"operator\":\"In\"}]}", "needs a list of values"},
-    {"{\"matchExpressions\":[{\"key\":\"app\",\"operator\":\"Exists\",\"values\":[\"a\"]}]}", "takes no values"},
-    {"{\"matchExpressions\":[{\"key\":\"app\",\"operator\":\"Is\"}]}", "is not In, NotIn"},
-    {"{\"matchLabels\":{\"gpus\":8}}", "is not a string"},
-    {"{\"app\":\"train\"}", "neither matchLabels nor matchExpressions"},
 };
 
 static jv outcome_of(const char *text)
 {
     scoped jv labels = json_parse(LABELS, strlen(LABELS));
-    scoped jv object = *text == '{' ? json_parse(text, strlen(text)) : jv_null();
-    scoped jv selector = *text == '{' ? selector_from_object(object) : selector_parse(text);
+    scoped jv selector = selector_parse(text);
     return failed(selector) ? value_message(selector) : jv_string(selector_matches(selector, labels) ? "yes" : "no");
 }
 

@@ -78,3 +78,16 @@ delayed() {
   says '"table":"node","key":"a"' cat seen
   run -1 grep -e unmanaged -e default/train -e managedFields seen
 }
+
+@test "an Event outlasts a passing failure, and one that is refused is dropped and holds up no status" {
+  use_proxy
+  { policy && driver gold '.spec.useOpenKernelModules = true'; } | apply
+  lab fault 500 verb=create resource=events times=2
+  start_rigger
+  eventually says IgnoredField field events '.items[].reason' --all-namespaces
+  is 2 grep -c . <(lab struck)
+  lab fault 403 resource=events times=0
+  driver gold '.spec.secretEnv = "absent"' | apply
+  eventually is notReady field nvidiadriver/gold .status.state
+  eventually says 'cannot send an Event' log_of rigger
+}

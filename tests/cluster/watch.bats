@@ -169,6 +169,24 @@ YAML
   eventually is gpu-operator/operand keys pod
 }
 
+@test "when such nodes become many, the one watch takes over from theirs and no pod is lost on the way" {
+  use_proxy
+  gpu_node NAME "$STATE=drain-required" >template
+  { sed s/NAME/early/g template && job first early && job stray n1; } | apply
+  start_watch
+  eventually is default/first keys pod
+  lab fault hold-reply verb=list resource=pods 'uri=^/api/v1/pods.limit=[0-9]+$'
+  for i in $(seq 40); do sed "s/NAME/n$i/g" template; done | apply
+  eventually says pods lab struck
+  kubectl label node n1 "$STATE-"
+  eventually is null row node n1 ".labels[\"$STATE\"]"
+  lab clear
+  eventually is 40 tables '[.synced | keys[] | select(startswith("Pod/"))] | length'
+  job second early | apply
+  eventually is 'default/first default/second' keys pod
+  run -1 grep -e '"default/first","row":null' -e '"Pod/node/early","row":null' "$STREAM"
+}
+
 @test "--cluster gives what kubectl apply then makes" {
   driver gold '.spec.priorityClassName = "high" | .spec.kernelModuleType = "open" | .metadata.labels.a = "b"' | apply
   kubectl patch nvidiadriver gold --type merge --patch '{"spec":{"imagePullPolicy":"Always"}}'

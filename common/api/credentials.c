@@ -99,9 +99,9 @@ static void fetch(void)
 
 jv credentials_open(jv access)
 {
-    user = copy_at(access, "user");
-    cluster = copy_at(access, "cluster");
-    current = jv_null();
+    value_replace(&user, copy_at(access, "user"));
+    value_replace(&cluster, copy_at(access, "cluster"));
+    value_replace(&current, jv_null());
     fetch();
     fetched_at = 0;
     return failed(current) ? jv_copy(current) : jv_null();

@@ -1,5 +1,5 @@
-/* What falls silent is given up: a watch behind a proxy that still answers TCP, and a credential plugin. The deadlines
- * are minutes away, so this program has a clock that can be put forward. */
+/* What falls silent is given up: a watch behind a proxy that still answers TCP, and a credential plugin. A token file
+ * is read again. All that is minutes away, so this program has a clock that can be put forward. */
 #include "common/api/access.h"
 #include "common/options.h"
 #include "tests/unit/check.h"
@@ -107,6 +107,18 @@ static void check_silent_watch(void)
     feed_close(feed);
 }
 
+static void check_token_file(void)
+{
+    int file = memfd_create("token", 0);
+    dprintf(file, "first");
+    scoped jv access = object_of("user", object_of("tokenFile", jv_string_fmt("/proc/self/fd/%d", file)));
+    jv_free(credentials_open(access));
+    check_value(copy_at(credentials_current(), "token"), "'first'", "a token is read from its file");
+    dprintf(file, "-rotated");
+    ahead += 60;
+    check_value(copy_at(credentials_current(), "token"), "'first-rotated'", "and again a minute later, with no 401");
+}
+
 static jv run_plugin(const char *script)
 {
     scoped jv exec = json("{'command':'sh','interactiveMode':'Never'}");
@@ -118,6 +130,7 @@ int main(void)
 {
     static const struct usage usage = {.name = "watch"};
     options_parse(&usage, 1, (char *[]){"watch", NULL});
+    check_token_file();
     check_silent_watch();
     ahead_each_look = 1;
     check_value(run_plugin("exec sleep 100 >&-"), "!did not finish within 30 s", "a plugin that closes and stays");

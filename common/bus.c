@@ -4,6 +4,7 @@
 #include "common/loop.h"
 #include "common/vitals.h"
 
+#include <errno.h>
 #include <nng/nng.h>
 #include <nng/protocol/pubsub0/pub.h>
 #include <nng/protocol/pubsub0/sub.h>
@@ -12,6 +13,9 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/eventfd.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 enum { QUEUED_MESSAGES = 512, MESSAGES_A_TURN = 256 };
 
@@ -33,6 +37,17 @@ static struct {
     atomic_int connections;
     int parted; /* an eventfd */
 } subscriber;
+
+/* nng 1.5 takes EPIPE in a greeting to mean that its own listener or dialer was closed, and never accepts or dials
+ * again. Nothing tells its caller, so it gets this sendmsg in place of libc's, and hears of a reset. */
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's names are reserved
+ssize_t sendmsg(int fd, const struct msghdr *message, int flags)
+{
+    ssize_t sent = syscall(SYS_sendmsg, fd, message, flags);
+    if (sent < 0 && errno == EPIPE)
+        errno = ECONNRESET;
+    return sent;
+}
 
 static void note_join(nng_pipe pipe, nng_pipe_ev event, void *data)
 {

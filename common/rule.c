@@ -130,13 +130,23 @@ static jv collect(struct rule *rule)
     }
 }
 
+/* What an input is known by when it is set aside. An entry's `now` is left out, or it would never be known again. */
+static uint64_t subject_of(const struct rule *rule, jv input)
+{
+    if (is_null(peek(peek_item(input, 1), "now")))
+        return rule->hash ^ digest_value(input);
+    scoped jv timeless = jv_copy(peek_item(input, 1));
+    drop(&timeless, "now");
+    return rule->hash ^ digest_value(timeless);
+}
+
 jv rule_run(struct rule *rule, jv input)
 {
     if (failed(rule->error))
         return jv_copy(rule->error);
     char **environment = environ;
     jq_start(rule->jq, jv_copy(input), 0);
-    uint64_t subject = *option_text("bus") ? rule->hash ^ digest_value(input) : 0; /* only a bus sets inputs aside */
+    uint64_t subject = *option_text("bus") ? subject_of(rule, input) : 0; /* only a bus sets inputs aside */
     if (!guard_begin(rule->jq, rule->name, subject, rule->seconds))
         return fail("%s: this input crashed or hung the stage, and is set aside until it changes", rule->name);
     environ = no_environment;

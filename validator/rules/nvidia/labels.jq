@@ -44,12 +44,17 @@ def _changes($gates):
       ({}; .[$key] = null)
   | reduce ($gates.on[]? | _gate | select(($labels[.] // "") == "")) as $key (.; .[$key] = "true");
 
+# Until discovery has run, the node may yet turn out to have a GPU, and these must then still hold.
+def _opted_out: . as $labels | _known | map(select($labels[_gate] | IN(null, "", "true") | not));
+
 # In: a class. $found is what `discover` gave. Out: the labels to set, or to remove.
 def node_labels($found; $facts):
   is_marked("gpuClaim") as $claimed
+  | is_marked("nfd") as $discovered
   | .labels // {}
   | if $found.gpu | not then
-      _changes({}) + if .["nvidia.com/gpu.present"] == "true" then {"nvidia.com/gpu.present": "false"} else {} end
+      _changes({spared: (if $discovered then [] else _opted_out end)})
+      + if .["nvidia.com/gpu.present"] == "true" then {"nvidia.com/gpu.present": "false"} else {} end
     else
       {"nvidia.com/gpu.present": "true"}
       + ( if $facts.cluster then _changes({on: _sets.dra, spared: ["vgpu-manager"]})

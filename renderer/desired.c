@@ -95,7 +95,8 @@ static void prepare_templates(const char *family, jv parts)
     templates_prepare(family, names);
 }
 
-static void publish(const char *key, jv input, jv plan)
+/* False, and nothing is published, if the row would be too large for a line. */
+static bool publish(const char *key, jv input, jv plan)
 {
     jv resource = peek(input, "resource"), verdict = peek(input, "verdict"), parts = peek(plan, "parts");
     scoped jv owner = object_of("apiVersion", copy_at(resource, "apiVersion"), "kind", copy_at(resource, "kind"),
@@ -119,18 +120,27 @@ static void publish(const char *key, jv input, jv plan)
     json_write(&row, head);
     row.length--; /* opens the object again */
     buffer_add_text(&row, ",\"parts\":[");
-    for (int i = 0; i < size_of(parts); i++) {
+    for (int i = 0; i < size_of(parts) && row.length <= TABLE_MAX_ROW; i++) {
         buffer_add(&row, ",", i > 0);
         add_part(&row, key, context, peek_item(parts, i));
     }
     buffer_add_text(&row, "]}");
-    table_put_text(table("desired"), key, (struct span){row.bytes, row.length});
+    if (row.length <= TABLE_MAX_ROW)
+        table_put_text(table("desired"), key, (struct span){row.bytes, row.length});
+    return row.length <= TABLE_MAX_ROW;
 }
 
 static jv failed_plan(jv error)
 {
     jv fault = object_of("cause", value_message(error), "internal", jv_true());
     return object_of("prune", jv_false(), "parts", JV_ARRAY(object_of("name", jv_string("plan"), "fault", fault)));
+}
+
+static void hold_as_too_large(const char *key, jv input)
+{
+    scoped jv error = fail("its objects are larger than the limit of %d MiB in all", TABLE_MAX_ROW >> 20);
+    scoped jv plan = failed_plan(error);
+    publish(key, input, plan);
 }
 
 static void update_resource(const char *key)
@@ -154,10 +164,10 @@ static void update_resource(const char *key)
     scoped jv plan = rules_plan(verdict, input);
     if (failed(plan))
         value_replace(&plan, failed_plan(plan));
-    if (is_object(plan))
-        publish(key, input, plan);
-    else
+    if (!is_object(plan))
         table_put(table("desired"), key, jv_null());
+    else if (!publish(key, input, plan))
+        hold_as_too_large(key, input);
 }
 
 static void expect(struct span verdict)

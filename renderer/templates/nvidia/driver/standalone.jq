@@ -11,13 +11,27 @@ def _state: {"nvidia.com/gpu-operator.state": "state-driver"};
 
 def _is_vgpu_host: .driverType == "vgpu-host-manager";
 
-# In: the resource.
-def _daemonset_name($pool):
+# In: the resource. Out: [upstream's name, one that no other pool can have].
+def _daemonset_names($pool):
   def _hashed($seed): ($seed | name_hash) as $hash | "\(.[:62 - ($hash | length)])-\($hash)";
   ([.metadata.uid // "", ($pool.kernel // $pool.ostree | values)] | join("-")) as $seed
   | "nvidia-\(.spec.driverType // "gpu")-driver-\($pool.tag)"
-  | (_hashed($seed) | select(is_valid_name))
-    // (safe_name | split(".") | join("-") | _hashed("\($seed)-\($pool.tag)"));
+  | (safe_name | split(".") | join("-") | _hashed("\($seed)-\($pool.tag)")) as $own
+  | [(_hashed($seed) | select(is_valid_name)) // $own, $own];
+
+# In: the input of `plan`. Out: {pool, name} for each pool. Upstream's name may be cut before two systems differ. Such a
+# pool takes its own name, unless the DaemonSet of upstream's name is already its.
+def _named_pools:
+  . as {$resource, $existing, $family}
+  | def _live($name): $existing["DaemonSet/\($family.namespace)/\($name)"];
+    [.verdict.pools[] as $pool | {$pool, names: ($resource | _daemonset_names($pool))}]
+  | (reduce .[].names[0] as $name ({}; .[$name] += 1)) as $claims
+  | .[]
+  | . as {$pool, names: [$upstream, $own]}
+  | if _live($own) then {$pool, name: $own}
+    elif $claims[$upstream] == 1 or (_live($upstream) | . != null and still_serves([$pool.selector])) then
+      {$pool, name: $upstream}
+    else {$pool, name: $own} end;
 
 def _account($pool):
   (.spec | if _is_vgpu_host then "vgpu-manager" else "\(.driverType // "gpu")-driver" end) as $type
@@ -170,8 +184,7 @@ def _replaced($pools):
 
 def standalone_plan:
   . as {$resource, $verdict, $family}
-  | [ $verdict.pools[] as $pool
-      | ($resource | _daemonset_name($pool)) as $name
+  | [ _named_pools as {$pool, $name}
       | "DaemonSet/\($family.namespace)/\($name)" as $key
       | .existing[$key] as $live
       | select($live or ($pool.abandoned | not))

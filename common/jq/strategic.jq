@@ -10,24 +10,29 @@ def _merge_key($list; $sample):
   end;
 
 def _merged($patch; $name):
-  def merged_item($item; $key):
-    if $item[$key] == null then error("patch: an item of \($name) has no \($key)")
-    elif $item["$patch"] == "delete" then map(select(.[$key] != $item[$key]))
-    elif any(.[]; .[$key] == $item[$key]) then map(if .[$key] == $item[$key] then _merged($item; "") else . end)
-    else . + [null | _merged($item; "")]
-    end;
+  def merged_items($items):
+    reduce $items[] as $item (.; if $item["$patch"] == "delete" then null else _merged($item; "") end);
+  def merged_list($items; $key):
+    def id: .[$key] | tojson;
+    if any($items[]; .[$key] == null) then error("patch: an item of \($name) has no \($key)") else . end
+    | (reduce $items[] as $item ({}; .[$item | id] += [$item])) as $patches
+    | (map({(id): true}) | add) as $present
+    | [ (.[] | merged_items($patches[id] // [])),
+        ($patches[] | select($present[.[0] | id] | not) as $new | null | merged_items($new))
+        | values ];
   if ($patch | type) == "object" then
     if $patch["$patch"] == "delete" then null
     else
-      reduce ($patch | del(.["$patch"]) | to_entries[]) as {$key, $value} (
-        if type == "object" and $patch["$patch"] != "replace" then . else {} end;
-        .[$key] = (.[$key] | _merged($value; $key)))
+      (if type == "object" and $patch["$patch"] != "replace" then . else {} end) as $base
+      | [ $base,
+          ( ($patch | del(.["$patch"]) | to_entries[]) as {$key, $value}
+            | {($key): ($base[$key] | _merged($value; $key))} ) ]
+      | add
     end
   elif ($patch | type) == "array" and ($patch[0] | type) == "object" and _merge_key($name; $patch[0]) then
     ($patch - [{"$patch": "replace"}]) as $items
-    | reduce $items[] as $item (
-        if type == "array" and $items == $patch then . else [] end;
-        merged_item($item; _merge_key($name; $items[0])))
+    | if type == "array" and $items == $patch then . else [] end
+    | if $items == [] then . else merged_list($items; _merge_key($name; $items[0])) end
   elif ($patch | type) == "array" then
     $patch - [{"$patch": "replace"}]
     | if any(.[] | objects; has("$patch")) then error("patch: \($name) is replaced whole; list the items that stay")

@@ -4,7 +4,8 @@ from itertools import product
 from .injections import STAGES
 from .targets import is_certain, lane_of
 
-KINDS = {"kill": ("kill",), "stale": ("delay", "withhold"), "missed": ("miss", "break_list", "lose_message", "freeze"),
+KINDS = {"kill": ("kill",), "stale": ("delay", "withhold"),
+         "missed": ("miss", "break_list", "lose_message", "break_dial", "freeze"),
          "errors": ("refuse", "rotate_token"), "walks": ("wander", "undo")}
 WATCHED = ("nodes", "pods", "daemonsets", "controllerrevisions", "nvidiadrivers", "clusterpolicies", "serviceaccounts")
 ERRORS = ("409", "429", "500", "403", "reset", "hang")
@@ -23,6 +24,7 @@ def _faults(scenario, clean):
     yield from product(["miss"], WATCHED, ["cut", "expire", "gone"])
     yield from product(["break_list"], ["nodes", "nvidiadrivers", "daemonsets", "pods"], ["410", "reset", "truncate"])
     yield from product(["lose_message"], STAGES[:-1], [1, 3], ["one", "rest"])
+    yield from product(["break_dial"], STAGES[:-1])
     yield from product(["freeze"], STAGES)
     yield from product(["refuse"], ERRORS, {lane_of(request, LANES[scenario]) for request in clean.requests})
     yield from product(["rotate_token"], [write for write in clean.writes if lane_of(write, 8) == 1])

@@ -5,7 +5,7 @@ Each returns a function that tells, once the run is over, whether the fault did 
 import os
 import signal
 
-from .relay import Relay
+from .relay import Relay, hang_up
 from .targets import Aimed
 
 STAGES = ("watch", "validate", "render", "upgrade", "apply", "status")
@@ -88,12 +88,31 @@ def break_list(world, act, resource, action):
     return lambda: fault.struck
 
 
-def lose_message(world, act, stage, nth, extent):
-    """The next stage misses this one's nth message; or that one and the rest, to the last."""
+def _await_address(world, stage):
     path = os.path.join(world.bus(), stage)
     world.wait(f"{stage} to listen", lambda: os.path.exists(path))
-    relay = Relay(path)
+    return path
+
+
+def _kill_reader_of(world, stage):
     _kill(world, STAGES[STAGES.index(stage) + 1])
+
+
+def break_dial(world, act, stage):
+    """A dial is given up while the stage is too slow to greet it. Then the next stage has to dial again."""
+    path, pid = _await_address(world, stage), world.rigger.stage(stage)[0]
+    os.kill(pid, signal.SIGSTOP)
+    act()
+    hang_up(path, "ungreeted")
+    _kill_reader_of(world, stage)
+    os.kill(pid, signal.SIGCONT)
+    return _always
+
+
+def lose_message(world, act, stage, nth, extent):
+    """The next stage misses this one's nth message; or that one and the rest, to the last."""
+    relay = Relay(_await_address(world, stage))
+    _kill_reader_of(world, stage)
     world.wait("the reader to dial again", relay.dialled.is_set)
     world.await_quiet()
     relay.lose(nth, all_after=extent == "rest")

@@ -56,6 +56,15 @@ sleeps() { grep -c '^slept' <<<"$output" || true; }
   done
 }
 
+@test "a driver's folder stays text, whatever it is called" {
+  local folder='/opt/a b;$(touch ran)`touch ran`"\x'
+  printf 'IS_HOST_DRIVER=false\nNVIDIA_DRIVER_ROOT=%s\n' "$folder" >$V/driver-ready
+  for program in nvidia-mig-manager gpu-kubelet-plugin; do stub $program 'printf "in <%s>" "$NVIDIA_DRIVER_ROOT"'; done
+  says "in <$folder>" entrypoint mig-manager
+  says "in <$folder>" container nvidia-dra-driver-kubelet-plugin gpus bash
+  [ ! -e ran ]
+}
+
 @test "the toolkit pauses before it restarts the runtime" {
   touch $V/driver-ready
   stub nvidia-toolkit 'echo started'

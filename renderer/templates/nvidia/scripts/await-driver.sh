@@ -6,7 +6,7 @@ until [ -f "$found" ]; do
   sleep 5
 done
 cat "$found"
-set -a
-# shellcheck source=/dev/null
-. "$found"
-set +a
+# It is read and not sourced: its values are unquoted, and a path in it is the user's.
+while IFS= read -r setting || [ -n "$setting" ]; do
+  case $setting in [A-Z]*=*) export "${setting?}" ;; esac
+done <"$found"

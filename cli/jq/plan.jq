@@ -60,7 +60,7 @@ def _change($input):
   | .value
   | .part as $part
   | { $key, action, owner, part, restarts: (.restarts == true),
-      diff: (if .action | IN("update", "adopt") then [differences] else [] end),
+      diff: (if .action | IN("update", "adopt") then [del(.before.metadata.uidMadeUp) | differences] else [] end),
       overlays: [$input.desired[.owner // ""].parts[]? | select(.name == $part) | .overlays[]?] }
     + if $key | kind_of_key == "DaemonSet" then
         { pods: (if .action == "create" then 0 else $input.pods[$key | name_of_key] // 0 end),

@@ -23,6 +23,8 @@ new_version() { driver gold '.spec.version = "590.1"' >next.yaml; }
   is '[["gpu-1","template",1],["gpu-2","template",2],["gpu-3","template",3]]' restarts --from saved.yaml -f next.yaml
   is "$(restarts --from saved.yaml -f next.yaml)" restarts --from recording -f next.yaml
   is '[]' restarts --from recording
+  run -0 rigger plan --from saved.yaml
+  [[ $output == *"1 DaemonSet (adopted as they are)"* ]]
 }
 
 @test "a restart that is due already is planned with no edit, and named as such" {

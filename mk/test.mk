@@ -31,7 +31,8 @@ coverage:
 	@$(PACKAGES) coverage
 	@[ ! -d $(BUILD)/coverage ] || find $(BUILD)/coverage -name '*.gcda' -delete
 	@+$(SUBMAKE) test BUILD=$(BUILD)/coverage COVERAGE=1
-	gcovr --root . --exclude tests/ --txt --html-details $(BUILD)/coverage/index.html $(BUILD)/coverage/obj
+	gcovr --root . --exclude tests/ --fail-under-line 90 --txt \
+		--html-details $(BUILD)/coverage/index.html $(BUILD)/coverage/obj
 
 # ARGS goes to the program, as in: make bench ARGS='--nodes 100'
 soak:

@@ -13,7 +13,7 @@ static const struct flag flags[] = {
 static const struct usage usage = {
     .name = "upgrade",
     .about = "Says what to do next to each node whose driver is to be replaced, and how far each rollout is.",
-    .examples = "rigger watch --once | rigger validate | rigger render | rigger upgrade | rigger apply",
+    .examples = "  rigger watch --once | rigger validate | rigger render | rigger upgrade | rigger apply",
     .flags = flags,
 };
 

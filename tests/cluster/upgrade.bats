@@ -202,3 +202,15 @@ WAITS='.spec.upgradePolicy.waitForCompletion.podSelector = "app=train"'
   lab pods ready
   eventually is '["other"]' field node/a '[.spec.taints[].key]'
 }
+
+@test "a driver pod that may not be deleted gets an Event, and goes once it may" {
+  use_proxy
+  running 'done' < <(nodes a; policy; driver gold)
+  lab fault 403 verb=delete resource=pods times=0
+  set_version "$NEW"
+  eventually says 'Failed to restart driver pod' field events '.items[].message' --all-namespaces
+  is 'pod-restart!' states
+  lab clear
+  eventually is "$NEW" versions
+  eventually is 'done' states
+}

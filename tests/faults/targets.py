@@ -29,8 +29,8 @@ def lane_of(target, lanes):
 
 
 def is_certain(target):
-    """Whether every run makes this request. How often a status or a node is written depends on timing."""
-    return target.endswith(":1") and ":events:" not in target and ".status:" not in target
+    """Whether every run makes this request. Statuses, Events, second writes and looks depend on timing."""
+    return target.endswith(":1") and not re.search(r"^get:|:events:|\.status:", target)
 
 
 class Aimed(Fault):

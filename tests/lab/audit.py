@@ -19,7 +19,6 @@ class Request:
     name: str
     user: str
     uri: str
-    agent: str = ""
     code: int = 0  # until it is answered
     logged: float = field(default_factory=time.monotonic)
 
@@ -68,7 +67,7 @@ class Audit:
             resource = "/".join(filter(None, (target.get("resource"), target.get("subresource"))))
             self.seen[record["auditID"]] = Request(
                 record["verb"], resource or record["requestURI"].partition("?")[0], target.get("name", ""),
-                record["user"].get("username", "-"), record["requestURI"], record.get("userAgent", ""))
+                record["user"].get("username", "-"), record["requestURI"])
         elif request := self.seen.get(record["auditID"]):
             request.code = record.get("responseStatus", {}).get("code", 0)
             request.name = target.get("name", "")

@@ -11,15 +11,15 @@ VERBS = {"GET": "get", "POST": "create", "PUT": "update", "PATCH": "patch", "DEL
 API_PATH = re.compile(r"/(?:api/v1|apis/[^/]+/[^/]+)(?:/namespaces/[^/]+)?/([^/]+)(?:/([^/]+)(/[^/]+)?)?")
 
 
-def describe(method, uri, agent):
+def describe(method, uri):
     """An HTTP request in the terms of the audit log."""
     url, verb = urlsplit(uri), VERBS.get(method, method)
     if not (match := API_PATH.fullmatch(url.path)):
-        return Request(verb, url.path, "", "-", uri, agent)
+        return Request(verb, url.path, "", "-", uri)
     plural, name, subresource = match.groups("")
     if verb == "get" and not name:
         verb = "watch" if parse_qs(url.query).get("watch", [""])[0] in ("1", "true") else "list"
-    return Request(verb, plural + subresource, name, "-", uri, agent)
+    return Request(verb, plural + subresource, name, "-", uri)
 
 
 @dataclass
@@ -27,10 +27,9 @@ class Fault:
     """Strikes the nth matching request and the times - 1 that follow it; with times=0, all that follow."""
     action: str  # one of ACTIONS, or an HTTP status
     verb: str = "any"
-    resource: str = ".*"  # this and the name are matched whole; the uri and agent are searched
+    resource: str = ".*"  # this and the name are matched whole; the uri is searched
     name: str = ".*"
     uri: str = ""
-    agent: str = ""
     nth: int = 1
     times: int = 1
     matched: int = 0
@@ -46,8 +45,7 @@ class Fault:
     def claims(self, request):
         if self.released.is_set() or not (
                 request.is_a(self.verb) and re.fullmatch(self.resource, request.resource)
-                and re.fullmatch(self.name, request.name) and re.search(self.uri, request.uri)
-                and re.search(self.agent, request.agent)):
+                and re.fullmatch(self.name, request.name) and re.search(self.uri, request.uri)):
             return False
         self.matched += 1
         return self.matched >= self.nth and (self.times == 0 or self.matched < self.nth + self.times)

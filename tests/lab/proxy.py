@@ -91,7 +91,7 @@ class Exchange(http.server.BaseHTTPRequestHandler):
 
     def do_GET(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        self.asked = describe(self.command, self.path, self.headers.get("User-Agent", ""))
+        self.asked = describe(self.command, self.path)
         self.fault = self.server.admit(self.asked)
         if self._strikes("hang"):
             return self._hang()

@@ -173,6 +173,29 @@ evicting='upgrading("pod-deletion-required"; "old";
   is '["pod-deletion-required",null]' step '[.state, .delete]'
 }
 
+@test "a GPU pod that lands on a cleared node is evicted before the driver's pod is deleted" {
+  local cleared='upgrading("pod-restart-required"; "old";
+    .annotations += {"rigger/upgrade-cleared": "true", "rigger/upgrade-since": "990", "rigger/wake": "2791"})'
+  plan "$cleared"
+  is driver-n0 step '.delete[].name'
+  plan "$cleared"', job("late"; "n0"; .)'
+  is 'pod-deletion-required default/late null' step '"\(.state) \(.waits.pod) \(.delete)"'
+  is '[true,null]' step '.patch.annotations | [has("rigger/upgrade-cleared"), .["rigger/upgrade-cleared"]]'
+}
+
+@test "a static pod with a GPU fails its node, even with force" {
+  plan 'upgrading("pod-deletion-required"; "old"; .), policy({podDeletion: {force: true}}),
+    job("fixed"; "n0"; .mirror = true)'
+  is 'upgrade-failed null' step '"\(.state) \(.evict)"'
+  says 'pod default/fixed is a static pod' step .waits.cause
+}
+
+@test "a paused DaemonSet starts none of its nodes, and is named" {
+  plan 'outdated(2), daemonset(.metadata.annotations["rigger/paused"] = "true")'
+  is '[null,null]' row '[.step[].patch]'
+  is 'DaemonSet/ops/driver to be resumed' step .waits.cause
+}
+
 @test "a request outlasts the queue, and replaces a current pod by the full flow" {
   plan 'node("n0"; .annotations.requested = "true" | .labels.skip = "true"), driver("n0"; "new"; .)'
   is '{"requested":null,"rigger/upgrade-replaces":"driver-n0"}' step .patch.annotations

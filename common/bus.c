@@ -17,7 +17,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { QUEUED_MESSAGES = 512, MESSAGES_A_TURN = 256 };
+enum { QUEUED_TO_SEND = 64, QUEUED_TO_READ = 512, MESSAGES_A_TURN = 256 };
 
 static struct {
     nng_socket socket;
@@ -70,7 +70,7 @@ jv bus_publish_as(const char *folder, const char *stage, void (*on_join)(void))
     publisher.joined = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     loop_watch(publisher.joined, POLLIN, greet, NULL);
     int error = nng_pub0_open(&publisher.socket);
-    error = error ? error : nng_socket_set_int(publisher.socket, NNG_OPT_SENDBUF, QUEUED_MESSAGES);
+    error = error ? error : nng_socket_set_int(publisher.socket, NNG_OPT_SENDBUF, QUEUED_TO_SEND);
     error = error ? error : nng_pipe_notify(publisher.socket, NNG_PIPE_EV_ADD_POST, note_join, NULL);
     error = error ? error : nng_listen(publisher.socket, text_of(url), NULL, 0);
     return error ? fail("%s: %s", text_of(url), nng_strerror(error)) : jv_null();
@@ -174,7 +174,7 @@ jv bus_subscribe_to(const char *folder, const char *stage,
     int error = nng_sub0_open(&subscriber.socket);
     nng_socket socket = subscriber.socket;
     error = error ? error : nng_socket_set(socket, NNG_OPT_SUB_SUBSCRIBE, "", 0);
-    error = error ? error : nng_socket_set_int(socket, NNG_OPT_RECVBUF, QUEUED_MESSAGES);
+    error = error ? error : nng_socket_set_int(socket, NNG_OPT_RECVBUF, QUEUED_TO_READ);
     error = error ? error : nng_socket_set_size(socket, NNG_OPT_RECVMAXSZ, COMMIT_MAX_BYTES);
     error = error ? error : nng_socket_set_ms(socket, NNG_OPT_RECONNMINT, 10);
     error = error ? error : nng_socket_set_ms(socket, NNG_OPT_RECONNMAXT, 250);

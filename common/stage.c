@@ -9,6 +9,7 @@
 #include "common/vitals.h"
 
 #include <errno.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -16,6 +17,9 @@
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
+
+/* Each commit wakes every stage, so in a long burst the source sends its changes in batches. */
+enum { COMMITS_AT_ONCE = 20, COMMITS_A_SECOND = 40 };
 
 static const struct stage *self;
 static struct commit outgoing;
@@ -175,12 +179,32 @@ static void turn_as_filter(void)
         act();
 }
 
+static void wake(void *unused)
+{
+    (void)unused;
+}
+
+static void flush_at_pace(void)
+{
+    static struct timer timer = {.fire = wake};
+    static double paid_until;
+    double now = steady_now(), wait = paid_until - now - (double)COMMITS_AT_ONCE / COMMITS_A_SECOND;
+    if (wait > 0) {
+        timer_set(&timer, wait);
+        return;
+    }
+    double before = outgoing.number;
+    stage_flush();
+    if (outgoing.number != before)
+        paid_until = fmax(paid_until, now) + 1.0 / COMMITS_A_SECOND;
+}
+
 static void turn_as_source(void)
 {
     act();
     if (!is_busy()) {
         started = true;
-        stage_flush();
+        flush_at_pace();
         stopping |= option_on("once");
     }
     if (!stopping)

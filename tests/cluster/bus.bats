@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# A peer that goes away in the middle of nng's greeting, as a stage does that is killed or dials again just then.
+# The bus under bursts, and with a peer that goes away in nng's greeting, as a stage does that is killed just then.
 load ../lab/helpers
 
 setup() {
@@ -11,6 +11,43 @@ setup() {
 
 has_node() { says gpu-1 timeout $((10 * ${SLOWNESS:-1})) rigger tap --once --stage watch --bus "$BUS" node; }
 hang_up() { "$ROOT/tests/lab/python" -c "from faults.relay import hang_up; hang_up('$BUS/watch', '$1')"; }
+counter() { rigger probe "$1" --bus "$BUS" | jq ".$2 // 0"; }
+product_at() { rigger tap --once --stage "$1" --bus "$BUS" class | jq -r '.row.labels["nvidia.com/gpu.product"] // empty'; }
+
+# relabel TIMES PAUSE: counts the node's product label up to TIMES.
+relabel() {
+  "$ROOT/tests/lab/python" - "${LAB_SERVER##*:}" "$LAB_DIR" "$@" <<'END'
+import pathlib, sys, time
+from lab.client import Client
+port, folder, times, pause = sys.argv[1:]
+api = Client(int(port), f"{folder}/ca.crt", pathlib.Path(folder, "admin.token").read_text().strip())
+for number in range(1, int(times) + 1):
+    api.request("PATCH", "/api/v1/nodes/gpu-1", {"metadata": {"labels": {"nvidia.com/gpu.product": str(number)}}},
+                {"Content-Type": "application/merge-patch+json"})
+    time.sleep(float(pause))
+END
+}
+
+@test "a burst of changes shares commits, and its last change arrives" {
+  before=$(counter watch commits_total) start=${EPOCHREALTIME/[.,]/}
+  relabel 300 0
+  commits=$(($(counter watch commits_total) - before))
+  [ "$commits" -le $((22 + (${EPOCHREALTIME/[.,]/} - start) / 25000)) ]
+  eventually is 300 product_at watch
+}
+
+@test "a stage that is stopped through more commits than the bus holds notices, and catches up" {
+  start_stage validate
+  eventually rigger tap --once --stage validate --bus "$BUS"
+  kill -STOP "$(pid_of validate)"
+  full=$(($(counter watch commits_total) + 64 + $(</proc/sys/net/core/wmem_default) / 768))
+  has_overflowed() { relabel 50 0.025 && (($(counter watch commits_total) > full)); }
+  eventually has_overflowed
+  kill -CONT "$(pid_of validate)"
+  has_gap() { (($(counter validate bus_gaps_total) > 0)); }
+  eventually has_gap
+  eventually is 50 product_at validate
+}
 
 @test "a reader that leaves before it is greeted does not shut out the next" {
   kill -STOP "$(pid_of watch)"

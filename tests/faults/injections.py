@@ -4,6 +4,7 @@ Each returns a function that tells, once the run is over, whether the fault did 
 """
 import os
 import signal
+import time
 
 from .relay import Relay, hang_up
 from .targets import Aimed
@@ -127,6 +128,7 @@ def freeze(world, act, stage):
     act()
     for product in [*(f"model-{number}" for number in range(300)), None]:
         world.api.patch("nodes", "gpu-3", {"metadata": {"labels": {"nvidia.com/gpu.product": product}}})
+        time.sleep(0.025)  # or the watcher would put several into one commit
     if pid in world.rigger.pids():
         os.kill(pid, signal.SIGCONT)
     return _always

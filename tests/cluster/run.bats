@@ -81,6 +81,22 @@ start_widget_stages() {
   eventually is hello field configmap/bad .data.text
 }
 
+@test "a resource that crashes the status stage is set aside too, though the time in its input moves on" {
+  start_widget_stages
+  eventually rigger tap --bus "$BUS" --once
+  stop status
+  widget bad '{fail: "report-loop"}' | apply
+  eventually is hello field configmap/bad .data.text
+  settle
+  start_stage status "${WIDGETS[@]}" --rule-timeout 1h
+  eventually test -s "$BUS/status.aside"
+  stop status ABRT
+  sleep 1 # the time is in whole seconds
+  start_stage status "${WIDGETS[@]}" --rule-timeout 1h
+  eventually says 'this input crashed or hung the stage' log_of status
+  eventually rigger probe status --bus "$BUS"
+}
+
 @test "tap prints the tables that are asked for, and goes on with changes" {
   widget a | apply
   start_widget_stages

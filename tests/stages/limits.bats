@@ -89,6 +89,17 @@ judged() { { widget a && cat; } | stage watch -f - | stage validate >judged; }
   refuses 'larger than the limit of 8 MiB' 300 "${render[@]}" <judged
 }
 
+@test "a resource's parts may have 31 MiB in all, and past that it holds only itself" {
+  local parts='{text: ("x" * 7000000), parts: [range(COUNT) | "note"]}'
+  widget large "${parts/COUNT/4}" | judged
+  capped 500 rigger render "${WIDGETS[@]}" <judged >desired
+  widget large "${parts/COUNT/5}" | judged
+  refuses 'larger than the limit of 31 MiB in all' 500 rigger render "${WIDGETS[@]}" <judged
+  grep '^{"table":"desired"' refused >desired
+  is '[false,["plan"]]' row desired desired Widget/large '[.prune, [.parts[].name]]'
+  is hello made a ConfigMap .data.text
+}
+
 @test "a rule is stopped for its time and for its memory, each by itself" {
   widget a '{fail: "judge-loop"}' | stage watch -f - >seen
   refuses 'stopped, as it took too long' 100 rigger validate "${WIDGETS[@]}" --rule-timeout 200ms <seen

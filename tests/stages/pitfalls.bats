@@ -62,3 +62,31 @@ all_objects() { jq -Sc 'select(.table == "desired").row.parts[].objects[]?' rows
     [.[].spec.template.spec.volumes[]? | .configMap.name // .secret.secretName | values]
     - map(select(.kind == "ConfigMap").metadata.name) | unique | join(" ")' made
 }
+
+@test "an opt-out that a node has before discovery ran stays, until discovery finds no GPU" {
+  local opt_out=nvidia.com/gpu.deploy.driver=false undiscovered
+  undiscovered=".metadata.labels |= with_entries(select(.key | startswith(\"$NFD\") | not))"
+  {
+    cpu_node early $opt_out nvidia.com/gpu.deploy.dcgm=true | change "$undiscovered"
+    cpu_node plain $opt_out
+    gpu_node found $opt_out
+    full_policy
+  } | judge
+  is '{"nvidia.com/gpu.deploy.dcgm":null}' placement early .labels
+  is '{"nvidia.com/gpu.deploy.driver":null}' placement plain .labels
+  is '[false,"true"]' placement found '.labels | [has("nvidia.com/gpu.deploy.driver"), .["nvidia.com/gpu.present"]]'
+}
+
+@test "systems whose names are cut alike get distinct DaemonSets, and one that is deployed keeps its name" {
+  local system=a-rolling-release-with-a-very-long-name
+  { system_node a $system 20260101 && policy && driver gold; } >fleet
+  render <fleet
+  first=$(daemon_sets gold '.[0].metadata.name')
+  deployed gold >live
+  system_node b $system 20260202 >>fleet
+  render <fleet
+  is '[2,true]' daemon_sets gold 'map(.metadata.name) | [(unique | length), all(length <= 63)]'
+  cat fleet live | render
+  is '[2,true]' daemon_sets gold 'map(.metadata.name) | [(unique | length), all(length <= 63)]'
+  says ":580.65.06-${system}20260101" daemon_sets gold ".[] | select(.metadata.name == \"$first\")"
+}

@@ -1,1 +1,1 @@
-def report: empty;
+def report: select(.resource.spec.fail == "report-loop") | def forever: forever; forever;

@@ -16,7 +16,7 @@ def _flags:
       | .value //= (if .name == "pinned-pools" then "true" else $words[$at + 1] // "" end)
     ) as $flag ({}; .[$flag.name] += [$flag.value]);
 
-def _is_setting: test("_IMAGE\\z|\\A(OPERATOR_NAMESPACE\\z|DEVICEPLUGIN_)");
+def _is_setting: test("_(IMAGE|SHA)\\z|\\A(OPERATOR_NAMESPACE\\z|DEVICEPLUGIN_)");
 
 # In: a list of Deployments. Out: `env` and `flags` (name to values) of the first that is an operator.
 def settings:
@@ -33,5 +33,5 @@ def recorded:
   { env: ({OPERATOR_NAMESPACE: .nvidia.namespace, DEVICEPLUGIN_NAMESPACE: .intel.namespace} + ([.[].env] | add)
           | with_entries(select(.value and (.key | _is_setting)))),
     flags: ( [.[].options] | add // {}
-             | {"pinned-pools", "gpu-ready-taint", devices}
+             | {"pinned-pools", "gpu-ready-taint", "discovery-grace", devices}
              | with_entries(select(.value and .value != "" and .value != [])) ) };

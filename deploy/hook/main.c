@@ -31,16 +31,14 @@ static void add_crds(jv *crds, const char *family)
     scoped jv folder = or_die("the CRDs", data_find("deploy/crds"));
     scoped jv pattern = jv_string_fmt("%s/*.yaml", text_of(folder));
     glob_t files;
-    if (glob(text_of(pattern), 0, NULL, &files) != 0) {
+    if (glob(text_of(pattern), 0, NULL, &files) != 0)
         die(EXIT_REFUSED, "%s holds no CRD", text_of(folder));
-    }
     for (size_t i = 0; i < files.gl_pathc; i++) {
         scoped jv documents = or_die("the CRDs", yaml_read(files.gl_pathv[i], YAML_PLAIN));
         jv crd = peek(peek_item(documents, 0), "value");
         scoped jv domains = jv_string_split(copy_at(crd, "spec", "group"), jv_string("."));
-        if (has_text(domains, family)) {
+        if (has_text(domains, family))
             push(crds, jv_copy(crd));
-        }
     }
     globfree(&files);
 }
@@ -48,9 +46,8 @@ static void add_crds(jv *crds, const char *family)
 static jv chosen_crds(void)
 {
     jv crds = jv_array();
-    each_item (family, option("families")) {
+    each_item (family, option("families"))
         add_crds(&crds, text_of(family));
-    }
     return crds;
 }
 
@@ -67,12 +64,10 @@ static void await(const char *path, bool (*done)(jv object), const char *otherwi
     double deadline = steady_now() + option_number("timeout");
     for (;;) {
         scoped jv object = ask("GET", path);
-        if (done(object)) {
+        if (done(object))
             return;
-        }
-        if (steady_now() > deadline) {
+        if (steady_now() > deadline)
             die(EXIT_REFUSED, "%s: %s", path, otherwise);
-        }
         poll(NULL, 0, LOOK_EVERY_MS);
     }
 }
@@ -80,9 +75,8 @@ static void await(const char *path, bool (*done)(jv object), const char *otherwi
 static bool is_established(jv crd)
 {
     each_item (condition, peek(crd, "status", "conditions")) {
-        if (same_text(text_at(condition, "type"), "Established")) {
+        if (same_text(text_at(condition, "type"), "Established"))
             return same_text(text_at(condition, "status"), "True");
-        }
     }
     return false;
 }
@@ -127,9 +121,8 @@ static void uninstall(void)
         delete_and_await(GPU_CLUSTER_PATH, "still there; rigger lifts its finalizer once the operands that hold "
                                            "claims are gone, so see that rigger runs and that those pods can end");
     }
-    if (option_on("delete-crds")) {
+    if (option_on("delete-crds"))
         delete_crds();
-    }
 }
 
 int main(int argc, char **argv)
@@ -151,9 +144,8 @@ int main(int argc, char **argv)
     options_parse(&usage, argc, argv);
     const char *verb = size_of(option_arguments()) == 1 ? text_of(peek_item(option_arguments(), 0)) : "";
     void (*run)(void) = same_text(verb, "crds") ? apply_crds : same_text(verb, "uninstall") ? uninstall : NULL;
-    if (run == NULL) {
+    if (run == NULL)
         die(EXIT_USAGE, "say either crds or uninstall");
-    }
     jv_free(or_die("the cluster", api_open()));
     run();
     return EXIT_DONE;

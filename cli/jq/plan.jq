@@ -99,7 +99,7 @@ def answer:
   | .evictions = ([.restarts[] | .evicts[]?, .blocks[]?] | length)
   | .changed = (.edits + .changes + .nodes + .restarts != [])
   | .refused = ([.edits[] | .overlay // .resource] as $edited
-                | any(.faults[], .warnings[]; (select(has("part")).resource, .overlay) | IN($edited[])));
+                | any(.faults[], .warnings[] | select(has("part")).resource, .overlay; IN($edited[])));
 
 # Operands start pods of their own from images that they are given in variables.
 def _images_in:

@@ -33,6 +33,7 @@ struct family {
     bool chosen;  /* its `onlyIf`s have been asked */
     bool active;  /* one of its resource kinds is served */
     bool dormant; /* it is `onDemand` and has no resource, so only what it observes is watched */
+    bool begun;   /* it has been synced once */
     struct family *next;
 };
 

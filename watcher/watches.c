@@ -150,15 +150,27 @@ static const struct want *awaited_by(const struct family *family)
     return awaited;
 }
 
-static void publish_family(const struct family *family)
+/* A start in the middle of an upgrade would otherwise report each node as waiting for its pods' list, and take that
+ * back. */
+static bool awaits_workloads(const struct family *family)
+{
+    return family->active && !family->begun && !is_null(peek(family->file, "pods", "workloadsOf")) &&
+           workloads_pending();
+}
+
+static void publish_family(struct family *family)
 {
     const struct want *awaited = awaited_by(family);
     scoped jv row = family->active || awaited ? jv_copy(family->row) : jv_null();
+    bool synced = !awaited && !awaits_workloads(family);
+    family->begun |= synced && family->active;
     if (!is_null(row))
-        put(&row, jv_bool(!awaited), "synced");
+        put(&row, jv_bool(synced), "synced");
     bool failing = awaited && !is_null(error_of(awaited));
     if (awaited)
         put(&row, failing ? jv_copy(error_of(awaited)) : jv_string_fmt("listing %s", awaited->kind->name), "waiting");
+    else if (!synced)
+        put(&row, jv_string("listing Pod"), "waiting");
     for (struct want *want = all_wants; want; want = want->next) {
         if (want->family == family && want->purpose == FOR_WORKLOADS && want->feed && is_ready(want))
             put(&row, jv_true(), "workloads");

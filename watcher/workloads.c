@@ -13,6 +13,7 @@ struct site {
     bool wanted;
     bool in_wide;  /* the wide feed has been told of it */
     bool complete; /* its pods have been listed */
+    bool pending;  /* they have not, and that has not failed either */
     struct feed *feed;
 };
 
@@ -110,6 +111,7 @@ static void follow(const char *node, struct site *site)
     if (site->complete && is_null(feed->error))
         return;
     site->complete = feed_complete(feed);
+    site->pending = !site->complete && is_null(feed->error);
     scoped jv row = jv_copy(feed->served);
     if (site->complete)
         put(&row, jv_true(), "served");
@@ -136,4 +138,13 @@ void workloads_settle(void)
         release_strays();
     each_entry (it, &sites)
         follow(it->key, it->value);
+}
+
+bool workloads_pending(void)
+{
+    each_entry (it, &sites) {
+        if (((struct site *)it->value)->pending)
+            return true;
+    }
+    return false;
 }

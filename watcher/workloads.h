@@ -4,3 +4,5 @@
 
 void workloads_want(const char *node, bool wanted);
 void workloads_settle(void);
+/* Whether the pods of some selected node are neither listed nor known to be out of reach. */
+bool workloads_pending(void);

@@ -214,3 +214,24 @@ WAITS='.spec.upgradePolicy.waitForCompletion.podSelector = "app=train"'
   eventually is "$NEW" versions
   eventually is 'done' states
 }
+
+@test "a restart writes nothing, however late the pods of a waiting node are listed" {
+  use_proxy
+  running 'done' < <(nodes a; policy; driver gold "$WAITS"; job train a)
+  set_version "$NEW"
+  eventually says 'a waits for pod default/train to finish' message
+  settle
+  stop_rigger KILL
+  lab mark
+  lab fault hold verb=list resource=pods uri=nodeName
+  start_rigger
+  eventually says pods lab struck
+  eventually rigger probe status
+  QUIET=3 settle
+  lab clear
+  eventually says 'nodeName' lab requests watch pods
+  QUIET=3 settle
+  is '' lab requests write
+  end_job train
+  eventually is 'done' states
+}

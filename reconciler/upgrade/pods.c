@@ -12,6 +12,8 @@
 #include "reconciler/upgrade/settings.h"
 
 enum { CRASH_RESTARTS = 10 };
+/* The API server names a DaemonSet's pod: so much of "DAEMONSET-", and so many random characters. */
+enum { NAME_STEM = 58, NAME_RANDOM = 5 };
 
 static struct map pods, sets_by_uid, sets_by_key;
 static struct map harmless_claims; /* those known to hold no GPU */
@@ -277,6 +279,20 @@ jv pod_reference(const char *key, const char *uid)
                      "uid", jv_string(uid));
 }
 
+static bool is_named_after_its_set(const struct pod *pod)
+{
+    scoped jv stem = jv_string_fmt("%s-", text_at(pod->set->facts, "key") + strlen("DaemonSet/"));
+    size_t length = (size_t)fmin((double)strlen(text_of(stem)), (double)strcspn(pod->key, "/") + 1 + NAME_STEM);
+    return strlen(pod->key) == length + NAME_RANDOM && !strncmp(pod->key, text_of(stem), length);
+}
+
+/* Times of creation are whole seconds, so a tie tells nothing. */
+static bool is_adopted(const struct pod *pod)
+{
+    double set_created = number_at(pod->set->facts, "created");
+    return pod->created < set_created || (pod->created == set_created && !is_named_after_its_set(pod));
+}
+
 enum currency pod_currency(const struct pod *pod)
 {
     const struct daemonset *set = pod->set;
@@ -286,11 +302,10 @@ enum currency pod_currency(const struct pod *pod)
         return POD_UNSURE;
     /* The controller numbers templates, and stamps each pod with the number. A pod of the present template is not
      * outdated, whatever a revision says that is ahead or behind. An adopted pod has the number of another. */
-    bool adopted = pod->created < number_at(set->facts, "created");
     double present = number_at(set->facts, "templateGeneration");
     if (pod->revision == set->revision)
         return POD_CURRENT;
-    return !adopted && present && pod->template_generation >= present ? POD_UNSURE : POD_OUTDATED;
+    return !is_adopted(pod) && present && pod->template_generation >= present ? POD_UNSURE : POD_OUTDATED;
 }
 
 bool pod_keeps_digest(const struct pod *pod)

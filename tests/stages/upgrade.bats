@@ -79,6 +79,22 @@ in_state() { row "[.step // {} | to_entries[] | select(.value.state == \"$1\").k
   is null row .step
 }
 
+@test "a pod that its DaemonSet adopted is outdated, even if the two were made in one second" {
+  local long=driver-for-a-kernel-whose-name-is-so-long-that-its-pods-have-it-cut
+  # NAME MADE POD: the pod was made at second 500, and has the number of the present template but another hash.
+  adoption() {
+    plan "outdated(1), gone(\"pod\"; \"ops/driver-n0\"), gone(\"object\"; \"DaemonSet/ops/driver\"),
+      (daemonset(.metadata.creationTimestamp = ($2 | todate)) | .key = \"DaemonSet/ops/$1\"),
+      (driver(\"n0\"; \"old\"; .labels[\"pod-template-generation\"] = \"2\") | .key = \"ops/$3\")"
+    step .state
+  }
+  is cordon-required adoption driver 501 driver-x7k2p
+  is cordon-required adoption driver 500 driver-6.8-x7k2p
+  is cordon-required adoption driver-6.8 500 driver-x7k2p
+  is null adoption driver 500 driver-x7k2p # its own pod, of which the revision is yet to be seen
+  is null adoption "$long" 500 "${long:0:58}x7k2p"
+}
+
 @test "a node's pods count only once they are all listed" {
   plan 'upgrading("pod-deletion-required"; "old"; .), gone("synced"; "Pod/node/n0")'
   is '["pod-deletion-required","view"]' step '[.state, .waits.for]'

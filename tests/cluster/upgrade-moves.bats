@@ -5,35 +5,39 @@ load upgrade
 
 WAITS='{autoUpgrade: true, waitForCompletion: {podSelector: "app=train"}}'
 
-# Node a runs a job. Whatever the command changes, both nodes keep their pods until that job ends.
+sorted_states() { states | xargs -n 1 | sort | xargs; }
+
+# Whatever the command changes, both nodes keep their pods until their jobs end. Either node may be first, as each joins
+# the queue when Kubernetes gets to its pod.
 moves_node_by_node() {
   local before
+  { job train a; job other b; } | apply
   before=$(driver_pods .metadata.uid)
   "$@"
-  eventually is 'wait-for-jobs! queued' states
+  eventually is 'queued wait-for-jobs!' sorted_states
   settle
   is "$before" driver_pods .metadata.uid
   end_job train
+  end_job other
   eventually is 'done done' states
   is '' notes
+  kubectl delete pod train other -n default
 }
 
 @test "turning precompiled on and off" {
   running 'done done' < <(
-    nodes a b; job train a
+    nodes a b
     policy ".spec.driver += {useNvidiaDriverCRD: false, upgradePolicy: $WAITS}"
   )
   moves_node_by_node edit clusterpolicy/cluster-policy '{spec: {driver: {usePrecompiled: true}}}'
   is 'true true' driver_pods '.metadata.labels["nvidia.com/precompiled"]'
-  kubectl delete pod train -n default
-  job train a | apply
   moves_node_by_node edit clusterpolicy/cluster-policy '{spec: {driver: {usePrecompiled: false}}}'
   is 'false false' driver_pods '.metadata.labels["nvidia.com/precompiled"]'
 }
 
 @test "a selector edit that hands nodes to the default driver" {
   running 'done done' < <(
-    gpu_node a pool=x; gpu_node b pool=x; policy; job train a
+    gpu_node a pool=x; gpu_node b pool=x; policy
     driver gold '.spec.nodeSelector = {pool: "x"}'
     driver rest ".spec += {default: true, version: \"$NEW\", upgradePolicy: $WAITS}"
   )
@@ -43,7 +47,7 @@ moves_node_by_node() {
 
 @test "a selector edit that leaves nodes without a driver" {
   running 'done done' < <(
-    gpu_node a pool=x; gpu_node b pool=x; policy; job train a
+    gpu_node a pool=x; gpu_node b pool=x; policy
     driver gold ".spec += {nodeSelector: {pool: \"x\"}, upgradePolicy: $WAITS}"
   )
   moves_node_by_node edit nvidiadriver/gold '{spec: {nodeSelector: {pool: "y"}}}'
@@ -52,14 +56,12 @@ moves_node_by_node() {
 
 @test "moving from the policy's driver to an NVIDIADriver and back" {
   running 'done done' < <(
-    nodes a b; job train a
+    nodes a b
     policy ".spec.driver += {useNvidiaDriverCRD: false, upgradePolicy: $WAITS}"
     driver gold ".spec += {version: \"$NEW\", upgradePolicy: $WAITS}"
   )
   moves_node_by_node edit clusterpolicy/cluster-policy '{spec: {driver: {useNvidiaDriverCRD: true}}}'
   is "$NEW $NEW" versions
-  kubectl delete pod train -n default
-  job train a | apply
   moves_node_by_node edit clusterpolicy/cluster-policy '{spec: {driver: {useNvidiaDriverCRD: false}}}'
   is "$OLD $OLD" versions
 }

@@ -191,7 +191,7 @@ set_version() { kubectl patch nvidiadriver gold --type=merge --patch "{\"spec\":
   [[ $output == *"cannot answer without"*"no permission to list nodes"* ]]
 }
 
-@test "fleet --watch follows an upgrade" {
+@test "fleet --watch follows an upgrade, and fails once its watcher is gone" {
   running
   start fleet rigger fleet --watch
   eventually says "580.65.06  2/2" log_of fleet
@@ -200,4 +200,9 @@ set_version() { kubectl patch nvidiadriver gold --type=merge --patch "{\"spec\":
   eventually says "[##########..........] 1/2" log_of fleet
   lab pods ready gpu-2
   eventually says "590.1    2/2    -" log_of fleet
+  pkill --oldest --parent "$(pid_of fleet)"
+  eventually has_ended "$(pid_of fleet)"
+  says "nothing more can be read" log_of fleet
+  stop fleet
+  [ "$STOP_STATUS" = 1 ]
 }

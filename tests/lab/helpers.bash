@@ -5,7 +5,8 @@ bats_require_minimum_version 1.5.0
 ROOT=$(cd "${BASH_SOURCE[0]%/*}/../.." && pwd)
 DATA=$ROOT/tests/data
 RIGGER_BIN=$(cd "$ROOT" && realpath -m "${RIGGER_BIN:-build/bin}")
-export ROOT DATA RIGGER_BIN PATH=$RIGGER_BIN:$PATH LAB_DIR=${LAB_DIR:-$BATS_RUN_TMPDIR/lab}
+BUILT=$(realpath -m "${VALGRIND_BIN:-$RIGGER_BIN}/..") # under valgrind, $RIGGER_BIN holds only links to the wrapper
+export ROOT DATA BUILT RIGGER_BIN PATH=$RIGGER_BIN:$PATH LAB_DIR=${LAB_DIR:-$BATS_RUN_TMPDIR/lab}
 
 # Whatever a test forgets, it cannot reach the user's own cluster.
 export KUBECONFIG=$LAB_DIR/no.kubeconfig KUBECACHEDIR=$LAB_DIR/kubectl-cache

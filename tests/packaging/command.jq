@@ -10,7 +10,8 @@ def _moved:
 | $pod.containers[]
 | select(.name == $name)
 | "env", "--ignore-environment",
-  (env | to_entries[] | select(.key | test("^(PATH|ASAN_OPTIONS|UBSAN_OPTIONS)$")) | "\(.key)=\(.value)"),
+  ( env | to_entries[] | select(.key | test("^(PATH|ASAN_OPTIONS|UBSAN_OPTIONS|VALGRIND_.*|BATS_TEST_TMPDIR)$"))
+    | "\(.key)=\(.value)"),
   (.env[]? | "\(.name)=\(_value)"),
   ( select($pod.automountServiceAccountToken != false
            or any(.volumeMounts[]; .mountPath == "/var/run/secrets/kubernetes.io/serviceaccount"))

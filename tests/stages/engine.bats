@@ -172,10 +172,10 @@ load ../engine/helpers
 }
 
 @test "the pure stages do not link the HTTP client" {
-  local programs=${VALGRIND_BIN:-$RIGGER_BIN} verb
-  says libcurl readelf --dynamic "$programs/rigger-apply"
+  local verb
+  says libcurl readelf --dynamic "$BUILT/bin/rigger-apply"
   for verb in validate render upgrade; do
-    run -0 readelf --dynamic "$programs/rigger-$verb"
+    run -0 readelf --dynamic "$BUILT/bin/rigger-$verb"
     [[ $output != *libcurl* ]]
   done
 }

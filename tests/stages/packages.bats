@@ -4,7 +4,7 @@ load ../lab/helpers
 setup_file() {
   export PREFIX="$BATS_FILE_TMPDIR/a prefix"
   MAKEFLAGS='' make -C "$ROOT" --silent install PREFIX="$PREFIX" \
-    BUILD="$(realpath --relative-base "$ROOT" "$RIGGER_BIN/..")"
+    BUILD="$(realpath --relative-base "$ROOT" "$BUILT")"
 }
 
 setup() {

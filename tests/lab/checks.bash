@@ -40,6 +40,6 @@ eventually() {
       printf 'never succeeded: %s\n%s\n' "$*" "$said" >&2
       return 1
     fi
-    sleep 0.1
+    sleep "${SLOWNESS:-1}e-1" # asking costs CPU that slowed stages need
   done
 }

@@ -55,8 +55,9 @@ static int answer_stdin(const char *path)
     if (!review_serves(path)) {
         scoped jv paths = review_paths();
         const char *near = nearest_word(path, paths);
-        die(EXIT_USAGE, "no webhook has the path \"%s\"; %s %s", path, near ? "the nearest is" : "see",
-            near ? near : "rigger admit --list");
+        log_line("no webhook has the path \"%s\"; %s %s", path, near ? "the nearest is" : "see",
+                 near ? near : "rigger admit --list");
+        return EXIT_USAGE;
     }
     static char text[REVIEW_MAX_BYTES + 1];
     size_t length = fread(text, 1, sizeof text, stdin);

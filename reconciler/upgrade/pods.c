@@ -281,9 +281,9 @@ jv pod_reference(const char *key, const char *uid)
 
 static bool is_named_after_its_set(const struct pod *pod)
 {
-    scoped jv stem = jv_string_fmt("%s-", text_at(pod->set->facts, "key") + strlen("DaemonSet/"));
-    size_t length = (size_t)fmin((double)strlen(text_of(stem)), (double)strcspn(pod->key, "/") + 1 + NAME_STEM);
-    return strlen(pod->key) == length + NAME_RANDOM && !strncmp(pod->key, text_of(stem), length);
+    scoped jv whole = jv_string_fmt("%s-", text_at(pod->set->facts, "key") + strlen("DaemonSet/"));
+    scoped jv stem = jv_string_fmt("%.*s", (int)strcspn(pod->key, "/") + 1 + NAME_STEM, text_of(whole));
+    return starts_with(pod->key, text_of(stem)) && strlen(pod->key) == strlen(text_of(stem)) + NAME_RANDOM;
 }
 
 /* Times of creation are whole seconds, so a tie tells nothing. */

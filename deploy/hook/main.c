@@ -17,12 +17,12 @@ enum { NOT_FOUND = 404, LOOK_EVERY_MS = 250 };
 
 static jv or_die(const char *context, jv result)
 {
-    if (failed(result)) {
-        scoped jv error = value_error(context, result);
-        log_error(error);
-        die(EXIT_REFUSED, "stopped there; it is safe to run this again");
-    }
-    return result;
+    if (!failed(result))
+        return result;
+    value_replace(&result, value_error(context, result));
+    log_error(result);
+    jv_free(result);
+    die(EXIT_REFUSED, "stopped there; it is safe to run this again");
 }
 
 /* Adds the CRDs whose API group names the family. */

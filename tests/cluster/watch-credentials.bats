@@ -83,7 +83,9 @@ SH
     cat calls
   configure 'user.exec += {command: "no-such-plugin", installHint: "install it"}'
   run -1 rigger watch --once
-  [ "$output" = 'rigger watch: credential plugin no-such-plugin: No such file or directory; install it' ]
+  local cause='No such file or directory; install it'
+  [[ -z ${VALGRIND_BIN:-} ]] || cause='it failed with status 127' # valgrind turns posix_spawn into a fork
+  [ "$output" = "rigger watch: credential plugin no-such-plugin: $cause" ]
 }
 
 @test "a token file is read again when the server refuses the old token" {

@@ -19,8 +19,9 @@ void memory_tune(void)
 static int unmap_read_only_pages(struct dl_phdr_info *library, size_t size, void *data)
 {
     (void)size, (void)data;
-    size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    for (int i = 0; library->dlpi_name[0] == '/' && i < library->dlpi_phnum; i++) {
+    size_t page = (size_t)getpagesize();
+    /* Backwards: the headers are in the first segment, and to read one after that has gone maps 64 KB of it again. */
+    for (int i = library->dlpi_phnum - 1; library->dlpi_name[0] == '/' && i >= 0; i--) {
         const ElfW(Phdr) *segment = &library->dlpi_phdr[i];
         size_t start = (library->dlpi_addr + segment->p_vaddr + page - 1) / page * page;
         size_t end = (library->dlpi_addr + segment->p_vaddr + segment->p_filesz) / page * page;

@@ -17,7 +17,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { QUEUED_TO_SEND = 64, QUEUED_TO_READ = 512, MESSAGES_A_TURN = 256 };
+enum { QUEUED_TO_SEND = 64, QUEUED_TO_READ = 512, MESSAGES_A_TURN = 256, CORES_FOR_NNG = 2 };
 
 static struct {
     nng_socket socket;
@@ -47,6 +47,15 @@ ssize_t sendmsg(int fd, const struct msghdr *message, int flags)
     if (sent < 0 && errno == EPIPE)
         errno = ECONNRESET;
     return sent;
+}
+
+long libc_sysconf(int name) __asm__("__sysconf");
+
+/* nng 1.5 starts a thread for each core of the host, whatever the container may use, and has no setting for it. */
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's names are reserved
+long sysconf(int name)
+{
+    return name == _SC_NPROCESSORS_ONLN ? CORES_FOR_NNG : libc_sysconf(name);
 }
 
 static void note_join(nng_pipe pipe, nng_pipe_ev event, void *data)

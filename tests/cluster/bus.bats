@@ -63,3 +63,23 @@ END
   eventually has_node
   has_node
 }
+
+# threads_on CORES STAGE: of that stage, once it answers, on a host that seems to have so many.
+threads_on() {
+  echo "0-$(($1 - 1))" >online
+  start "$2" unshare --map-root-user --mount sh -c 'mount --bind online /sys/devices/system/cpu/online && exec "$@"' \
+    sh rigger "$2" --bus "$BUS" "${NO_PORTS[@]}"
+  eventually rigger probe "$2" --bus "$BUS" >/dev/null
+  awk '$1 == "Threads:" { print $2 }' "/proc/$(pid_of "$2")/status"
+  stop "$2"
+}
+
+@test "a stage has as many threads on a host of 192 cores as on one of 4" {
+  unshare --map-root-user --mount true || skip "this machine allows no user namespace"
+  for stage in validate status; do
+    threads_on 4 "$stage" >few
+    threads_on 192 "$stage" >many
+    [ "$(<few)" -gt 1 ]
+    is "$(<few)" cat many
+  done
+}

@@ -13,7 +13,7 @@ class Credentials:
     def __init__(self, folder):
         self.folder = folder
         self.authority = folder / "ca.crt"
-        self._certify("ca", "/CN=lab")
+        self._certify("ca", "/CN=lab", "-addext", "keyUsage=keyCertSign")  # Python 3.13 trusts none without it
         signed = ["-CA", "ca.crt", "-CAkey", "ca.key", "-addext", "basicConstraints=CA:FALSE"]
         self._certify("server", "/CN=localhost", *signed, "-addext", "subjectAltName=IP:127.0.0.1,IP:::1,DNS:localhost")
         self._certify("client", "/CN=rigger/O=system:masters", *signed, "-addext", "extendedKeyUsage=clientAuth")

@@ -65,7 +65,21 @@ ask() {
   run ! ask /api/v1/nodes --json '{"metadata": {"name": "taken"}}'
   kubectl get node taken
   lab fault truncate
-  run -18 ask /api/v1/nodes
+  run ! ask /api/v1/nodes
+  [ "$output" = 200 ] # the head came, and then not all of the body
+}
+
+@test "a free port goes to no server that did not name it" {
+  "$ROOT/tests/lab/python" - <<'END'
+import socket
+from lab.process import unused_port
+kept = {unused_port() for _ in range(50)}
+for _ in range(3000):
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        assert other.getsockname()[1] not in kept
+for port in kept:
+    socket.create_server(("127.0.0.1", port)).close()
+END
 }
 
 @test "the proxy drops a watch's events and ends it with a 410" {

@@ -51,7 +51,7 @@ start_stages() {
 }
 
 # A port on loopback that nothing listens on.
-free_port() { "$ROOT/tests/lab/python" -c 'from lab.process import unused_ports; print(*unused_ports(1))'; }
+free_port() { "$ROOT/tests/lab/python" -c 'from lab.process import unused_port; print(unused_port())'; }
 
 show_logs() {
   local file

@@ -9,7 +9,7 @@ from . import audit, crds
 from .client import BROKEN_LINK, NAMESPACE, Client, Refused
 from .credentials import Credentials
 from .kubelet import Kubelet
-from .process import provide, spawn, unused_ports, wait_for
+from .process import provide, spawn, unused_port, wait_for
 from .proxy import Proxy
 from .reset import Baseline
 
@@ -50,7 +50,7 @@ class Cluster(contextlib.ExitStack):
         provide("etcd", "kube-apiserver", "kube-controller-manager", "kubectl")
         self.credentials = Credentials(self.folder)
         self.audit = audit.Audit(self.folder / "audit.log")
-        etcd_port, peer_port, self.port = unused_ports(3)
+        etcd_port, peer_port, self.port = unused_port(), unused_port(), unused_port()
         self.api = Client(self.port, self.credentials.authority, self.credentials.tokens["admin"])
         self._start_etcd(f"http://127.0.0.1:{etcd_port}", f"http://127.0.0.1:{peer_port}")
         self._start_api_server(f"http://127.0.0.1:{etcd_port}")

@@ -39,12 +39,11 @@ def provide(*programs):
     os.environ["PATH"] = subprocess.check_output([ROOT / "tests/lab/tools", *programs], text=True).strip()
 
 
-def unused_ports(count):
-    listeners = [socket.create_server(("127.0.0.1", 0)) for _ in range(count)]
-    ports = [listener.getsockname()[1] for listener in listeners]
-    for listener in listeners:
-        listener.close()
-    return ports
+def unused_port():
+    """A port that is left in TIME_WAIT: for a minute the kernel gives it only to a server that names it."""
+    with socket.create_server(("127.0.0.1", 0)) as listener, socket.create_connection(listener.getsockname()):
+        listener.accept()[0].close()
+        return listener.getsockname()[1]
 
 
 def wait_for(what, condition, limit=120, step=0.05):

@@ -65,7 +65,7 @@ ask() {
   run ! ask /api/v1/nodes --json '{"metadata": {"name": "taken"}}'
   kubectl get node taken
   lab fault truncate
-  run ! ask /api/v1/nodes
+  run -18 ask /api/v1/nodes
   [ "$output" = 200 ] # the head came, and then not all of the body
 }
 

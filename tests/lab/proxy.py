@@ -146,6 +146,8 @@ class Exchange(http.server.BaseHTTPRequestHandler):
             self._send_head(reply.status, {**headers, "Content-Length": len(body)})
             self.close_connection = self._strikes("truncate")
             self.wfile.write(body[:len(body) // 2] if self.close_connection else body)
+            if self.close_connection:
+                self.connection.unwrap()  # else the client may take the short body for a broken connection
 
     def _stream(self, reply, headers):
         resource = self.asked.resource

@@ -75,7 +75,7 @@ threads_on() {
 }
 
 @test "a stage has as many threads on a host of 192 cores as on one of 4" {
-  unshare --map-root-user --mount true || skip "this machine allows no user namespace"
+  need_user_namespace
   for stage in validate status; do
     threads_on 4 "$stage" >few
     threads_on 192 "$stage" >many

@@ -12,7 +12,7 @@ confine() {
 }
 
 @test "the stages bring up a GPU node from the image's files alone, which are under 30 MB" {
-  unshare --map-root-user --mount true || skip "this machine allows no user namespace"
+  need_user_namespace
   ! ldd "$RIGGER_BIN/rigger" | grep -q libasan || skip "the image holds no sanitizer"
   MAKEFLAGS='' "$ROOT/deploy/image/rootfs" root BUILD="$(realpath --relative-base "$ROOT" "$BUILT")"
   [ "$(find root -type f -exec cat {} + | wc --bytes)" -lt 30000000 ] # about 25, with room for Debian's updates

@@ -61,6 +61,7 @@ use_service_account() {
 }
 
 need() { PATH=$("$ROOT/tests/lab/tools" "$@"); }
+need_user_namespace() { unshare --map-root-user --mount true || skip "this machine allows no user namespace"; }
 
 # request_count [VERB [RESOURCE]]: since the test began, or since `lab mark`.
 request_count() {

@@ -19,7 +19,7 @@ void memory_tune(void)
 static int unmap_read_only_pages(struct dl_phdr_info *library, size_t size, void *data)
 {
     (void)size, (void)data;
-    size_t page = (size_t)getpagesize();
+    size_t page = (size_t)getpagesize(); /* sysconf would link the bus, and so nng, into every command */
     /* Backwards: the headers are in the first segment, and to read one after that has gone maps 64 KB of it again. */
     for (int i = library->dlpi_phnum - 1; library->dlpi_name[0] == '/' && i >= 0; i--) {
         const ElfW(Phdr) *segment = &library->dlpi_phdr[i];

@@ -207,3 +207,21 @@ GONE=("$NFD/pci-10de.present-" "$NFD/system-os_release.ID-" "$NFD/system-os_rele
   is '{}' placement plain .labels
   is '[false,"true"]' placement found '.labels | [has("nvidia.com/gpu.deploy.driver"), .["nvidia.com/gpu.present"]]'
 }
+
+@test "a node that runs a candidate stays so, until its owner or its pool changes" {
+  local trying=(rigger/driver=gold rigger/driver-pool=candidate rigger/driver-candidate=abc)
+  {
+    owned_node stays gold "${trying[@]}"
+    owned_node moves gold "${trying[@]}" pool=silver
+    owned_node reinstalled gold "${trying[@]}" | change '.metadata.annotations["rigger/candidate-pool"] = "gpu_rhel9"'
+    policy
+    driver gold '.spec.default = true'
+    pool_driver silver
+  } | render
+  is '[false,null,"gpu_ubuntu22.04"]' placement stays '[(.labels | has("rigger/driver-pool")), .gated, .assignment["rigger/driver-pool"]]'
+  is gpu_ubuntu22.04 placement stays '.annotations["rigger/candidate-pool"]'
+  is 1 daemon_sets gold length
+  is false placement moves '.labels | has("rigger/driver-pool")'
+  is '["silver","gpu_ubuntu22.04",true]' placement moves '.gated.labels | [.["rigger/driver", "rigger/driver-pool"], has("rigger/driver-candidate")]'
+  is gpu_ubuntu22.04 placement reinstalled '.gated.labels["rigger/driver-pool"]'
+}

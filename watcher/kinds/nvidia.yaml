@@ -94,6 +94,7 @@ owned:
           templateGeneration: .metadata.annotations["deprecated.daemonset.template.generation"],
           system: .metadata.annotations["rigger/system"],
           inherited: (.metadata.annotations["rigger/inherited"] != null),
+          candidateOf: .metadata.annotations["rigger/candidate-of"],
           apart: (.spec.selector.matchLabels["rigger/pool"] != null),
           entitled: any($pod.volumes[]?; .name == "subscription-config-0"),
           image: $pod.containers[0].image,
@@ -200,6 +201,7 @@ nodes:
     - nvidia.com/vgpu.host-driver-version
     - rigger/driver
     - rigger/driver-pool
+    - rigger/driver-candidate
   anyLabel: {nfd: feature.node.kubernetes.io/}
-  annotations: [nvidia.com/gpu-driver-upgrade-enabled, rigger/system, rigger/selected-by]
+  annotations: [nvidia.com/gpu-driver-upgrade-enabled, rigger/system, rigger/selected-by, rigger/candidate-pool]
   deadlines: [rigger/grace-ends]

@@ -29,11 +29,13 @@ def _plan_cluster:
   then cluster_plan | {finalizers, parts: [], prune: false}
   else cluster_plan end;
 
+# The DaemonSet of a staged rollout's candidate is made and removed by the applier.
 def plan:
-  if .resource.kind == "GPUCluster" then _plan_cluster
-  elif .verdict.deleted then _plan_deleted
-  elif .resource.kind == "NVIDIADriver" then _plan_driver
-  else _plan_policy end;
+  .existing |= with_entries(select(.value.candidateOf | not))
+  | if .resource.kind == "GPUCluster" then _plan_cluster
+    elif .verdict.deleted then _plan_deleted
+    elif .resource.kind == "NVIDIADriver" then _plan_driver
+    else _plan_policy end;
 
 def finish:
   .input as $input

@@ -97,6 +97,13 @@ def _decide:
     + { class, $facts, $stored, $selecting, $writes, $changes, labels: ($stored + $changes), $current, $wanted, $lost,
         $holder, $from, $to };
 
+# A node that runs a candidate counts as being in the pool that it has come from.
+def _with_candidate:
+  .candidate = (.from.pool == candidate_pool)
+  | if .candidate | not then .
+    else .from.pool = ( .class.annotations[candidate_memory] // (select(.from.name == .to.name) | .to.pool)
+                        // candidate_pool ) end;
+
 # Adds `closes` if the driver's opt-out label is to go, and `gated` if the node has a driver that it is to lose.
 def _with_gating:
   (.from.pool | form_of | gate_of) as $gate
@@ -187,7 +194,7 @@ def _annotations:
   | (.wanted as $name | $facts | _resource(if _has_drivers then $name else policy_name end)) as $upgrader
   | if .writes | not then {}
     else
-      .annotations
+      .annotations + {(candidate_memory): (if .candidate then .from.pool else null end)}
       + (if .lost then {} else $facts.drivers[.from.name // ""] as $driver | selector_memory($driver) end)
       + if .gpu and (.wanted or ($facts | _has_drivers | not))
         then {"nvidia.com/gpu-driver-upgrade-enabled": (if $upgrader.auto then "true" else null end)}
@@ -204,9 +211,11 @@ def _owner:
 def _label_changes:
   . as {$facts, $selecting, $from, $to}
   | (if .wanted == .current then {} else {(_owner_label): .wanted} end) as $owner
-  | ( if $from.pool == excluded_pool and $from.name == $to.name then $from else $to end | _assignment_labels) as $next
+  | ($from + if .candidate then {pool: candidate_pool} else {} end | _assignment_labels) as $present
+  | ( if ($from.pool == excluded_pool and $from.name == $to.name) or (.candidate and $from == $to) then $present
+      else ($to | _assignment_labels) + if .candidate then {(candidate_label): null} else {} end end ) as $next
   | if .gated then
-      { labels: ((if .closes then {} else .changes end) + ($from | _assignment_labels)),
+      { labels: ((if .closes then {} else .changes end) + $present),
         gated: { labels: ((if .closes then .changes else {} end) + $owner + $next), clearedBy: _cleared_by,
                  from: ($facts | _key_of($from.name)), selected: (($to.name // "") | IN($selecting[])) } }
     elif .writes or $from != $to then {labels: (.changes + $owner + $next)}
@@ -229,4 +238,4 @@ def _placement:
 # While another operator has the cluster, nodes are left to a resource that has no upgrade policy: nothing moves.
 def place_class:
   if .facts.elsewhere then {upgrade: (.facts.policy // .facts.cluster).key}
-  else _decide | _with_gating | _with_notes | _placement end;
+  else _decide | _with_candidate | _with_gating | _with_notes | _placement end;

@@ -15,6 +15,13 @@ def pool_label: "rigger/driver-pool";
 # The planner gives this value to a node that it has emptied because the DaemonSet no longer tolerates or selects it.
 def excluded_pool: "excluded";
 
+# The planner gives this value to a node while it runs the candidate of a staged rollout, which `candidate_label` names.
+def candidate_pool: "candidate";
+def candidate_label: "rigger/driver-candidate";
+
+# Meanwhile this annotation keeps the pool that the node has come from, so that a change of pool is still noticed.
+def candidate_memory: "rigger/candidate-pool";
+
 # In: a system. Out: the suffix of its driver's image.
 def system_tag: .id + (if .id | IN("ol", "rocky", "rhel") then .version | split(".")[0] else .version end);
 

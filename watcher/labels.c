@@ -14,7 +14,8 @@ static struct {
 static struct map ids; /* text to a uint32_t */
 static struct label *labels;
 static uint32_t count, room;
-static struct buffer vacant; /* ids to use again */
+static struct buffer vacant;  /* ids to use again */
+static struct map asked_keys; /* to an int, the number of times that resources ask for the key */
 static bool any_flipped;
 
 static void load_names(void)
@@ -36,6 +37,8 @@ static struct label describe(struct span key, struct span value)
     if (!from_kinds_files.loaded)
         load_names();
     struct label label = {.own = patterns_match(from_kinds_files.own, key)};
+    scoped jv key_text = jv_string_sized(key.at, (int)key.length);
+    label.asked = map_find(&asked_keys, text_of(key_text)) != NULL;
     label.of_class = !label.own && patterns_match(from_kinds_files.of_class, key);
     for (int i = 0; i < size_of(from_kinds_files.prefixes) && i < PREFIXES_MOST; i++)
         label.prefixes |= (uint32_t)patterns_match(peek_item(peek_item(from_kinds_files.prefixes, i), 1), key) << i;
@@ -117,6 +120,27 @@ void label_count_selector(jv key, jv value, int step)
         /* This releases the use that was just taken, and the next line the one from when the selector was counted. */
         label_release(id);
         label_release(id);
+    }
+}
+
+void label_count_key(const char *key, int step)
+{
+    struct entry *entry = map_add(&asked_keys, key);
+    bool was_asked = entry->value != NULL;
+    if (!was_asked)
+        entry->value = allocate(sizeof(int));
+    bool asked = (*(int *)entry->value += step) > 0;
+    if (!asked)
+        free(map_remove(&asked_keys, key));
+    if (asked == was_asked)
+        return;
+    scoped jv start = jv_string_fmt("\"%s\":", key);
+    each_entry (it, &ids) {
+        struct label *label = &labels[*(uint32_t *)it->value];
+        if (starts_with(it->key, text_of(start))) {
+            label->asked = asked;
+            label->flipped = any_flipped = true;
+        }
     }
 }
 

@@ -9,8 +9,9 @@ struct label {
     const char *text;  /* "KEY":"VALUE", as in JSON */
     bool of_class;     /* Its key is under `nodes.labels`, so it decides a node's class. */
     bool own;          /* Its key is under `nodes.own.labels`, so it is in the node's own row. */
+    bool asked;        /* A resource's `nodeLabels` gives its key, so it is in the node's own row too. */
     bool workloads;    /* All pods are watched on a node that has it. */
-    bool flipped;      /* A first selector has named it, or the last has ceased to, since labels_forget_flips. */
+    bool flipped;      /* It has entered or left classes or rows since labels_forget_flips. */
     int selectors;     /* the number of node selectors that name it */
     uint32_t prefixes; /* a bit for each `anyLabel` mark whose prefix it has */
     uint32_t uses;
@@ -26,5 +27,7 @@ void labels_add_marks(jv *marks, uint32_t prefixes);
 
 /* Counts a node selector that names the pair: `step` is 1 for a new one, and -1 for one that has gone. */
 void label_count_selector(jv key, jv value, int step);
+/* The same for a resource that asks to see a label, whatever its value, in the nodes' rows. */
+void label_count_key(const char *key, int step);
 bool labels_flipped(void); /* whether any label is `flipped` */
 void labels_forget_flips(void);

@@ -23,7 +23,7 @@ struct node {
 
 /* These are the parts of a Node's spec and status that its row and class are made from. */
 struct node_fields {
-    struct span unschedulable, taints, runtime, allocatable, capacity;
+    struct span unschedulable, taints, info, allocatable, capacity;
     struct span cordoned_by, not_ready_since;
     bool not_ready;
 };
@@ -34,8 +34,8 @@ static struct map marks;   /* This maps a node's name to a jv, which counts the 
 
 static struct {
     bool loaded;
-    jv annotations, deadlines, own_annotations, own_deadlines;
-} wanted; /* These are the annotations that the families' kinds files name. */
+    jv annotations, deadlines, own_annotations, own_deadlines, info;
+} wanted; /* These are the annotations, and the fields of status.nodeInfo, that the families' kinds files name. */
 
 static void load_names(void)
 {
@@ -44,6 +44,7 @@ static void load_names(void)
     wanted.deadlines = families_gather("nodes.deadlines");
     wanted.own_annotations = families_gather("nodes.own.annotations");
     wanted.own_deadlines = families_gather("nodes.own.deadlines");
+    wanted.info = families_gather("nodes.info");
 }
 
 static void find_readiness(struct node_fields *fields, struct span conditions)
@@ -89,9 +90,11 @@ static struct node_fields find_fields(const struct scanned *object)
     scan_fields(object->spec, (const char *const[]){"unschedulable", "taints", NULL}, spec);
     scan_fields(object->status, (const char *const[]){"conditions", "nodeInfo", "allocatable", "capacity", NULL},
                 status);
-    struct node_fields fields = {
-        .unschedulable = spec[0], .taints = spec[1], .allocatable = status[2], .capacity = status[3]};
-    scan_fields(status[1], (const char *const[]){"containerRuntimeVersion", NULL}, &fields.runtime);
+    struct node_fields fields = {.unschedulable = spec[0],
+                                 .taints = spec[1],
+                                 .info = status[1],
+                                 .allocatable = status[2],
+                                 .capacity = status[3]};
     find_readiness(&fields, status[0]);
     if (span_is(fields.unschedulable, "true"))
         fields.cordoned_by = find_cordoner(object);
@@ -101,8 +104,8 @@ static struct node_fields find_fields(const struct scanned *object)
 static uint64_t fingerprint_of(const struct scanned *object, const struct node_fields *fields)
 {
     const struct span spans[] = {
-        object->uid,     object->labels,      object->annotations, fields->unschedulable,   fields->taints,
-        fields->runtime, fields->allocatable, fields->cordoned_by, fields->not_ready_since, fields->capacity};
+        object->uid,  object->labels,      object->annotations, fields->unschedulable,   fields->taints,
+        fields->info, fields->allocatable, fields->cordoned_by, fields->not_ready_since, fields->capacity};
     uint64_t fingerprint = fields->not_ready;
     for (size_t i = 0; i < sizeof spans / sizeof *spans; i++)
         fingerprint = fingerprint_both(fingerprint, fingerprint_bytes(spans[i].at, spans[i].length));
@@ -133,6 +136,21 @@ static void add_runtime(jv *facts, struct span version)
     for (size_t i = 0; i < sizeof runtimes / sizeof *runtimes; i++) {
         if (starts_with(text_of(text), runtimes[i]))
             put(facts, jv_string(runtimes[i]), "class", "runtime");
+    }
+}
+
+static void add_info(jv *facts, struct span info)
+{
+    struct span found[2];
+    scan_fields(info, (const char *const[]){"containerRuntimeVersion", "bootID", NULL}, found);
+    add_runtime(facts, found[0]);
+    scoped jv boot = json_string(found[1]);
+    if (size_of(boot))
+        put(facts, value_take(&boot), "row", "bootID");
+    each_item (name, wanted.info) {
+        scoped jv value = info.at ? json_string(json_field(info, text_of(name))) : jv_null();
+        if (size_of(value))
+            put(facts, value_take(&value), "class", "info", text_of(name));
     }
 }
 
@@ -175,7 +193,6 @@ static void add_allocatable(jv *facts, struct span allocatable)
             put(facts, json_value(amounts[i]), "row", "allocatable", names[i]);
 }
 
-/* A node's extended resources are in its row only while one of them is short or at zero, which is rare. */
 static void add_devices(jv *facts, const struct node_fields *fields)
 {
     if (!fields->capacity.at || !memchr(fields->capacity.at, '/', fields->capacity.length))
@@ -183,16 +200,14 @@ static void add_devices(jv *facts, const struct node_fields *fields)
     scoped jv capacity = json_value(fields->capacity);
     scoped jv allocatable = json_value(fields->allocatable);
     scoped jv devices = jv_object();
-    bool is_short = false;
     each_field (name, amount, capacity) {
         if (!strchr(text_of(name), '/'))
             continue;
         double all = number_of(quantity_value(amount));
         double usable = number_of(quantity_value(peek_field(allocatable, name)));
         put(&devices, object_of("capacity", jv_number(all), "allocatable", jv_number(usable)), text_of(name));
-        is_short |= usable < all || usable == 0;
     }
-    if (is_short)
+    if (size_of(devices))
         put(facts, value_take(&devices), "row", "devices");
 }
 
@@ -215,7 +230,7 @@ static char *facts_of(const struct scanned *object, const struct node_fields *fi
     add_taint_keys(&facts, taints);
     if (is_array(taints) && size_of(taints))
         put(&facts, value_take(&taints), "row", "taints");
-    add_runtime(&facts, fields->runtime);
+    add_info(&facts, fields->info);
     scoped jv text = json_text(facts);
     return copy_text(text_of(text));
 }
@@ -279,7 +294,7 @@ static void add_labels(const char *name, const struct node *node, jv *row, jv *c
     bool workloads = false;
     for (size_t i = 0; i < node->label_count; i++) {
         const struct label *label = label_at(node->labels[i]);
-        if (label->own)
+        if (label->own || label->asked)
             add_member(&own, label->text);
         if (label->of_class || label->selectors)
             add_member(&shared, label->text);

@@ -10,5 +10,5 @@ extern const struct sink node_sink;
 /* Counts an object that now gives the node a mark, with a `step` of 1, or no longer does, with -1. The node need not
  * exist. */
 void node_count_mark(const char *name, const char *mark, int step);
-/* Moves the nodes that a change of selectors concerns to their new classes. */
+/* Publishes again the nodes that are concerned by a change in what resources select or ask to see. */
 void nodes_settle(void);

@@ -15,7 +15,8 @@
 struct projection {
     jv row, live; /* Once complete, they are kept as JSON text, which is far smaller. */
     /* What else the object causes, as a list or null. Each item has `family` and one result of the kinds file's
-     * `selector` (labels that must split classes), `marks` (a mark on a node) or `watches` (a kind to watch). */
+     * `selector` (labels that must split classes), `nodeLabels` (a label for the nodes' rows), `marks` (a mark on a
+     * node) or `watches` (a kind to watch). */
     jv effects;
 };
 
@@ -97,7 +98,7 @@ static void restore_summary(jv *row, jv object)
 
 static void add_effects(jv *effects, const struct watch_spec *watch, jv object)
 {
-    static const char *const fields[] = {"selector", "marks", "watches"};
+    static const char *const fields[] = {"selector", "nodeLabels", "marks", "watches"};
     for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
         scoped jv results = evaluate(watch, fields[i], object);
         each_item (result, results)
@@ -236,6 +237,8 @@ static void count_effects(jv effects, int step)
     each_item (effect, effects) {
         each_field (key, value, peek(effect, "selector"))
             label_count_selector(key, value, step);
+        if (*text_at(effect, "nodeLabels"))
+            label_count_key(text_at(effect, "nodeLabels"), step);
         if (*text_at(effect, "marks", "node") && *text_at(effect, "marks", "mark"))
             node_count_mark(text_at(effect, "marks", "node"), text_at(effect, "marks", "mark"), step);
         if (is_object(peek(effect, "watches")))

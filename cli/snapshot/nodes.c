@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* These fields of the rows change while the fleet stays the same, or have no bearing on a plan. */
-#define PASSING_NODE_FIELDS "uid class lacks labels annotations devices"
+#define PASSING_NODE_FIELDS "uid class lacks labels annotations devices bootID"
 #define KEPT_POD_FIELDS \
     "node labels owner phase resources claims selects toleratesCordon emptyDir mirror runtimeClass deviceSign"
 

@@ -32,6 +32,8 @@ resources!:
     keepIf: {$either: [expression, boolean]}
     onlyIf: {$either: [expression, boolean, {"*": text}]}
     selector: {$either: [expression, {"*": text}]}
+    nodeLabels: {$either: [expression, text]}
+    nodeConditions: expression
     summary: {$either: [expression, {"*": anything}]}
     marks: {$either: [expression, {node!: text, mark!: text}]}
     watches: {$either: [expression, {group: text, kind!: text}]}
@@ -40,6 +42,7 @@ observed: [*kind]
 
 nodes:
   labels: [text]
+  info: [text]
   anyLabel: {"*": text}
   annotations: [text]
   deadlines: [text]

@@ -3,6 +3,6 @@ load ../lab/helpers
 load ../stages/tutorial
 
 @test "the tutorial's family runs in a cluster, through the replaced stage" {
-  cpu_node mi300-1 pool=instinct | apply
+  cpu_node node-1 pool=training | apply
   KUBECONFIG=$LAB_DIR/admin.kubeconfig follow_tutorial
 }

@@ -196,8 +196,8 @@ YAML
   is '["gpus","x\"y",null,"b=c"]' \
     row family nvidia '[.namespace, .env.A_IMAGE, .env.NOT_AN_IMAGE_NAME, .options["gpu-ready-taint"]]'
   is '["GpuDevicePlugin"]' row family intel .resources
-  run -1 rigger watch -f /dev/null --families amd
-  [[ $output == *"amd"* ]]
+  run -1 rigger watch -f /dev/null --families nonesuch
+  [[ $output == *"nonesuch"* ]]
 }
 
 @test "another group's kind of the same name is left alone" {
@@ -249,24 +249,24 @@ YAML
 }
 
 @test "a family on demand sees its kinds once it has a resource, also in other namespaces if it says so" {
-  mkdir -p amd/watcher/kinds amd/deploy/crds
-  cat >amd/watcher/kinds/amd.yaml <<'YAML'
+  mkdir -p extra/watcher/kinds extra/deploy/crds
+  cat >extra/watcher/kinds/extra.yaml <<'YAML'
 namespace: {default: home}
 data: {onDemand: true}
 elsewhere: app in (ours)
-resources: [{apiVersion: amd.example/v1, kind: Plugin, resource: plugins}]
+resources: [{apiVersion: extra.example/v1, kind: Plugin, resource: plugins}]
 owned: [{apiVersion: v1, kind: Service, resource: services, namespaced: true, keepIf: !jq .metadata.name != "dull"}]
 YAML
   echo 'spec: {versions: [{name: v1, schema: {openAPIV3Schema:
-    {properties: {spec: {properties: {size: {default: 3}}}}}}}]}' >amd/deploy/crds/amd.example_plugins.yaml
+    {properties: {spec: {properties: {size: {default: 3}}}}}}}]}' >extra/deploy/crds/extra.example_plugins.yaml
   for where in home/other home/dull away/ours away/other; do
     echo "--- {apiVersion: v1, kind: Service,
       metadata: {namespace: ${where%/*}, name: ${where#*/}, labels: {app: ${where#*/}}}}"
   done >services.yaml
-  rigger watch --families amd --family-dir amd -f services.yaml >seen
+  rigger watch --families extra --family-dir extra -f services.yaml >seen
   is '' keys object
-  echo '--- {apiVersion: amd.example/v1, kind: Plugin, metadata: {name: p}, spec: {}}' |
-    watch_stdin --families amd --family-dir amd -f services.yaml
+  echo '--- {apiVersion: extra.example/v1, kind: Plugin, metadata: {name: p}, spec: {}}' |
+    watch_stdin --families extra --family-dir extra -f services.yaml
   is 'Plugin/p Service/away/ours Service/home/other' keys object
   is 3 row object Plugin/p .spec.size
 }

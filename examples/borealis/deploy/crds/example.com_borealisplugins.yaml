@@ -1,10 +1,10 @@
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
-metadata: {name: amdgpuplugins.example.com}
+metadata: {name: borealisplugins.example.com}
 spec:
   group: example.com
   scope: Cluster
-  names: {kind: AmdGpuPlugin, plural: amdgpuplugins}
+  names: {kind: BorealisPlugin, plural: borealisplugins}
   versions:
     - name: v1
       served: true
@@ -19,7 +19,7 @@ spec:
               type: object
               required: [nodeSelector]
               properties:
-                image: {type: string, default: rocm/k8s-device-plugin}
+                image: {type: string, default: borealis/device-plugin}
                 nodeSelector: {type: object, additionalProperties: {type: string}}
                 naming: {type: string, enum: [single, mixed], default: single}
             status:

@@ -2,11 +2,11 @@
 apiVersion: v1
 kind: Node
 metadata:
-  name: mi300-1
-  labels: {pool: instinct, kubernetes.io/os: linux}
+  name: node-1
+  labels: {pool: training, kubernetes.io/os: linux}
 ---
 apiVersion: example.com/v1
-kind: AmdGpuPlugin
+kind: BorealisPlugin
 metadata: {name: everywhere}
 spec:
   nodeSelector: {kubernetes.io/os: linux}

@@ -1,9 +1,9 @@
-# AMD's plugin finds GPUs under /sys and offers them to the kubelet.
+# The plugin finds accelerators under /sys and offers them to the kubelet.
 apiVersion: apps/v1
 kind: DaemonSet
 metadata:
   name: &name !jq >-
-    "amd-gpu-plugin-\(.name)"
+    "borealis-plugin-\(.name)"
 spec:
   selector: {matchLabels: {app: *name}}
   template:
@@ -14,11 +14,11 @@ spec:
         - name: plugin
           image: !jq .image
           workingDir: /root
-          command: [./k8s-device-plugin]
+          command: [./device-plugin]
           args:
-            - -logtostderr=true
+            - --verbose
             - !jq >-
-              "-resource_naming_strategy=\(.naming)"
+              "--naming=\(.naming)"
           securityContext: {privileged: true}
           volumeMounts:
             - {name: sockets, mountPath: /var/lib/kubelet/device-plugins}

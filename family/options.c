@@ -139,19 +139,30 @@ static jv describe_all(void)
     return described;
 }
 
-static const char *default_families(void)
+/* Lends the contents of defaults.yaml. */
+static jv installed_defaults(void)
 {
-    static jv families;
-    if (is_string(families))
-        return text_of(families);
+    static jv defaults;
+    if (is_object(defaults))
+        return defaults;
     scoped jv path = jv_string_fmt("%s/family/data/defaults.yaml", data_installed_folder());
     scoped jv documents = yaml_read(text_of(path), YAML_PLAIN);
-    families = copy_at(peek_item(documents, 0), "value", "families");
-    if (!is_string(families)) {
+    defaults = copy_at(peek_item(documents, 0), "value");
+    if (!is_string(peek(defaults, "families"))) {
         scoped jv cause = failed(documents) ? value_message(documents) : jv_string_fmt("%s names none", text_of(path));
         die(EXIT_REFUSED, "cannot learn the default of --families: %s", text_of(cause));
     }
-    return text_of(families);
+    return defaults;
+}
+
+static const char *default_families(void)
+{
+    return text_at(installed_defaults(), "families");
+}
+
+jv family_companions(void)
+{
+    return peek(installed_defaults(), "companions");
 }
 
 const struct declared_options family_options = {

@@ -13,3 +13,5 @@ must_use jv family_option_values(jv file);
 /* Adds values for an option to --set, unless the user has given that option. `files` are kinds files by family, and
  * `texts` is an array of strings. Returns null, or an error if --set would refuse them; then nothing is added. */
 must_use jv family_option_adopt(jv files, const char *name, jv texts);
+/* Lends the names of the families that are loaded whatever --families says. */
+jv family_companions(void);

@@ -128,7 +128,7 @@ jv input_gather(const char *key)
     return object_of("resource", jv_copy(resource), "verdict", jv_copy(verdict), "outcome", jv_copy(outcome), "rollout",
                      jv_copy(rollout), "family", jv_copy(family), "objects", needed_objects(key, verdict), "workloads",
                      workloads(key, outcome, family), "events", events_known(key), "driverless",
-                     driverless_elsewhere(key, rollout));
+                     driverless_elsewhere(key, rollout), "maintenance", table_get(table("maintenance"), key));
 }
 
 static void mark_changed(const char *subject)
@@ -173,6 +173,9 @@ void input_changes(void (*touched)(const char *key, bool urgent))
         touched(verdict->key, true);
     each_change (outcome, table("outcome"))
         touched(outcome->key, true);
+    /* The planner reads a policy's status back as its memory, so it is written at once. */
+    each_change (policy, table("maintenance"))
+        touched(policy->key, true);
     each_change (rollout, table("rollout"))
         touched(rollout->key, false);
     if (table("family")->changes.count > 0) {

@@ -25,7 +25,9 @@ static void on_commit(void)
     bool synced = true;
     each_row (family, table("family")) {
         gauges_describe(family->key);
-        synced &= span_is(json_field(table_text(table("family"), family->key), "synced"), "true");
+        /* A companion that cannot be read holds only upgrades, which must not take the webhooks out of service. */
+        struct span row = table_text(table("family"), family->key);
+        synced &= span_is(json_field(row, "synced"), "true") || json_field(row, "hosts").at;
     }
     census_on_commit();
     report_on_commit();
@@ -43,7 +45,7 @@ int main(int argc, char **argv)
                               "  rigger status --dry-run <recording | jq 'select(.table == \"report\")'",
                   .shown = "dry-run kubeconfig context bus metrics-bind-address health-probe-bind-address family-dir"},
         .after = "apply",
-        .reads = {"family", "synced", "lease", "object", "revision", "verdict", "rollout", "outcome"},
+        .reads = {"family", "synced", "lease", "object", "revision", "verdict", "rollout", "maintenance", "outcome"},
         .reads_transient = {"pod", "node", "placement"},
         .writes = {"report"},
         .on_start = start,

@@ -3,6 +3,7 @@
 #include "common/rules/rule.h"
 #include "family/kinds-file.h"
 #include "family/options.h"
+#include "watcher/companions.h"
 #include "watcher/scope.h"
 #include "watcher/source.h"
 #include <fnmatch.h>
@@ -57,6 +58,10 @@ static jv built_in(const char *api_version, const char *kind, const char *resour
 
 static void add_built_in_watch_specs(struct family *family)
 {
+    if (family_is_companion(family)) {
+        add_watch_spec(family, FOR_WORKLOADS, built_in("v1", "Pod", "pods", false));
+        return;
+    }
     bool has_pods = !is_null(peek(family->file, "pods"));
     each_item (entry, peek(family->file, "owned"))
         has_pods |= same_text(text_at(entry, "kind"), "DaemonSet");
@@ -163,7 +168,14 @@ static jv load_family(const char *name, struct family **link)
 
 jv families_load(void)
 {
-    jv names = option("families");
+    /* Companions come last, so that each pass over the families has seen their hosts. */
+    scoped jv names = jv_array();
+    each_item (name, option("families")) {
+        if (!has_text(family_companions(), text_of(name)))
+            push(&names, jv_copy(name));
+    }
+    each_item (name, family_companions())
+        push(&names, jv_copy(name));
     scoped jv loaded = jv_array();
     struct family **link = &all_families;
     each_item (name, names) {

@@ -13,7 +13,7 @@ enum purpose {
     FOR_NODES,
     FOR_PODS,
     FOR_REVISIONS,
-    FOR_WORKLOADS, /* the pods of --workloads; the family does not wait for them */
+    FOR_WORKLOADS, /* the pods of --workloads and of `needsWorkloads`; the family does not wait for them */
 };
 
 /* One family's request to watch one kind. Several of them may share a reflector. */
@@ -37,6 +37,7 @@ struct family {
     bool conditions_evaluated; /* Its `onlyIf` conditions have been evaluated. */
     bool active;               /* The API server serves one of its resource kinds. */
     bool dormant;              /* It is `onDemand` and has no resource, so only what it observes is watched. */
+    int workload_needs;        /* the number of its resources whose `needsWorkloads` is true */
     bool has_synced;           /* All of its lists have been complete at least once. */
     struct family *next;
 };

@@ -202,6 +202,7 @@ void kinds_notice_definition(const char *name, bool exists)
             (exists && kind->availability == KIND_SERVED))
             continue;
         kind->misses_left = exists ? LOOKS_FOR_NEW_DEFINITION : 0;
+        source_note_change();
         if (!exists || kind->availability == KIND_ABSENT)
             kind_look_again(kind);
     }

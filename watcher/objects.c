@@ -1,7 +1,9 @@
 #include "watcher/objects.h"
 #include "common/program/log.h"
 #include "common/stage/deployer.h"
+#include "common/stage/object.h"
 #include "common/stage/table.h"
+#include "watcher/clock.h"
 #include "watcher/family.h"
 #include "watcher/files/fields.h"
 #include "watcher/labels.h"
@@ -16,7 +18,7 @@ struct projection {
     jv row, live; /* Once complete, they are kept as JSON text, which is far smaller. */
     /* What else the object causes, as a list or null. Each item has `family` and one result of the kinds file's
      * `selector` (labels that must split classes), `nodeLabels` (a label for the nodes' rows), `marks` (a mark on a
-     * node) or `watches` (a kind to watch). */
+     * node), `watches` (a kind to watch), `wakeAt` (a time for a commit) or `needsWorkloads`. */
     jv effects;
 };
 
@@ -98,7 +100,7 @@ static void restore_summary(jv *row, jv object)
 
 static void add_effects(jv *effects, const struct watch_spec *watch, jv object)
 {
-    static const char *const fields[] = {"selector", "nodeLabels", "marks", "watches"};
+    static const char *const fields[] = {"selector", "nodeLabels", "marks", "watches", "wakeAt", "needsWorkloads"};
     for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
         scoped jv results = evaluate(watch, fields[i], object);
         each_item (result, results)
@@ -219,6 +221,7 @@ static void *read_object(const struct reflector *reflector, const char *key, con
     return projection;
 }
 
+/* Counts an effect that asks for another watch. */
 static void count_reference(jv effect, int step)
 {
     for (struct family *family = all_families; family; family = family->next) {
@@ -227,6 +230,8 @@ static void count_reference(jv effect, int step)
         struct watch_spec *watch = family_reference(family, peek(effect, "watches"));
         if (watch)
             watch->references += step;
+        if (true_at(effect, "needsWorkloads"))
+            family->workload_needs += step;
         source_note_change();
     }
 }
@@ -241,15 +246,27 @@ static void count_effects(jv effects, int step)
             label_count_key(text_at(effect, "nodeLabels"), step);
         if (*text_at(effect, "marks", "node") && *text_at(effect, "marks", "mark"))
             node_count_mark(text_at(effect, "marks", "node"), text_at(effect, "marks", "mark"), step);
-        if (is_object(peek(effect, "watches")))
+        if (is_object(peek(effect, "watches")) || true_at(effect, "needsWorkloads"))
             count_reference(effect, step);
+    }
+}
+
+/* The clock keeps only the earliest time of an object, so this is called again when that has passed. */
+static void await_times(const char *key)
+{
+    const jv *effects = map_get(&effects_by_key, key);
+    clock_cancel(key);
+    each_item (effect, effects ? *effects : jv_null()) {
+        scoped jv seconds = jv_string_fmt("%.0f", unix_time(text_at(effect, "wakeAt")));
+        clock_await(key, text_of(seconds), await_times);
     }
 }
 
 static void replace_effects(const char *key, jv effects)
 {
     jv *before = map_remove(&effects_by_key, key);
-    if (!before || !same(*before, effects)) {
+    bool changed = !before || !same(*before, effects);
+    if (changed) {
         count_effects(effects, 1);
         count_effects(before ? *before : jv_null(), -1);
     }
@@ -260,6 +277,8 @@ static void replace_effects(const char *key, jv effects)
         jv *kept = map_add(&effects_by_key, key)->value = allocate(sizeof *kept);
         *kept = jv_copy(effects);
     }
+    if (changed)
+        await_times(key);
 }
 
 static struct span span_of(jv text)

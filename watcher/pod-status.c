@@ -148,6 +148,24 @@ static bool is_ready(jv status)
     return ready;
 }
 
+static bool has_image(jv container)
+{
+    jv state = peek(container, "state");
+    if (!is_object(peek(state, "waiting")))
+        return size_of(state) > 0 && !same_text(text_at(state, "terminated", "reason"), "ContainerStatusUnknown");
+    /* The kubelet pulls a container's image before it does anything that can fail in these ways. */
+    return is_among(text_at(state, "waiting", "reason"), "CreateContainerConfigError CreateContainerError "
+                                                         "RunContainerError CrashLoopBackOff");
+}
+
+bool pod_has_images(jv spec, jv status)
+{
+    int pulled = 0;
+    for (int i = 0; i < container_count(status); i++)
+        pulled += has_image(container_at(spec, status, i).status);
+    return pulled == size_of(peek(spec, "initContainers")) + size_of(peek(spec, "containers"));
+}
+
 jv pod_status_fields(jv spec, jv status)
 {
     bool ready = is_ready(status);

@@ -5,3 +5,5 @@
 
 /* Returns an object with those fields. The caller leaves out the ones that are false, zero or empty. */
 must_use jv pod_status_fields(jv spec, jv status);
+/* Whether no container of the pod still waits for its image. */
+bool pod_has_images(jv spec, jv status);

@@ -196,6 +196,8 @@ static void *read_pod(const struct reflector *reflector, const char *key, const 
     add_metadata(&row, object);
     add_containers(&row, peek(object, "spec"));
     add_status(&row, peek(object, "spec"), peek(object, "status"));
+    if (*text_at(row, "labels", "rigger/task"))
+        put_if_set(&row, "pulled", jv_bool(pod_has_images(peek(object, "spec"), peek(object, "status"))));
     put_if_set(&row, "claims", claims_of(object));
     add_rescheduling(&row, peek(object, "spec"));
     device_use_note(&row, object);

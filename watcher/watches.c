@@ -1,6 +1,7 @@
 #include "watcher/watches.h"
 #include "common/program/log.h"
 #include "common/stage/table.h"
+#include "watcher/companions.h"
 #include "watcher/definitions.h"
 #include "watcher/family.h"
 #include "watcher/files/manifests.h"
@@ -59,11 +60,14 @@ static void detach(struct watch_spec *watch)
 static bool is_wanted(const struct watch_spec *watch)
 {
     if (watch->excluded || watch->purpose == FOR_RESOURCES)
-        return !watch->excluded;
+        return !watch->excluded && companion_is_due(watch->family);
     if (!watch->family->active)
         return false;
     if (watch->purpose == FOR_REFERENCES)
         return watch->references > 0;
+    /* Files may hold a change that no status tells of yet. */
+    if (watch->purpose == FOR_WORKLOADS && family_is_companion(watch->family))
+        return watch->family->workload_needs > 0 || (source.files && !watch->family->dormant);
     return watch->purpose == FOR_OBSERVED || !watch->family->dormant;
 }
 
@@ -83,7 +87,7 @@ static void update_activity(struct family *family)
     bool active = false;
     bool has_resource = false;
     for (struct watch_spec *watch = all_watch_specs; watch; watch = watch->next) {
-        if (watch->family != family || watch->purpose != FOR_RESOURCES)
+        if (watch->family != family || watch->purpose != FOR_RESOURCES || !companion_is_due(family))
             continue;
         find_availability(watch->kind);
         has_resource |= watch->reflector && watch->reflector->held.count;
@@ -112,7 +116,11 @@ static void attach_or_detach(struct watch_spec *watch)
 
 static bool is_ready(const struct watch_spec *watch)
 {
-    return watch->reflector ? reflector_complete(watch->reflector) : watch->kind->availability == KIND_ABSENT;
+    if (watch->reflector)
+        return reflector_complete(watch->reflector);
+    /* Discovery lags behind a new CRD, whose resources may already govern the nodes of a companion's hosts. */
+    bool is_coming = family_is_companion(watch->family) && watch->kind->misses_left > 0;
+    return watch->kind->availability == KIND_ABSENT && !is_coming;
 }
 
 static jv error_of(const struct watch_spec *watch)
@@ -124,7 +132,8 @@ static jv error_of(const struct watch_spec *watch)
  * family's failure does not stop the others. */
 static void add_kind_row(jv *rows, const struct watch_spec *watch)
 {
-    jv before = peek(*rows, watch->kind->name);
+    const char *key = watch->purpose == FOR_WORKLOADS ? "Pod/workloads" : watch->kind->name;
+    jv before = peek(*rows, key);
     if (true_at(before, "served") || (!is_ready(watch) && is_null(error_of(watch))))
         return;
     jv row = jv_copy(watch->kind->row);
@@ -132,7 +141,7 @@ static void add_kind_row(jv *rows, const struct watch_spec *watch)
         put(&row, jv_bool(watch->reflector != NULL), "served");
     else
         put(&row, jv_copy(error_of(watch)), "error");
-    put(rows, row, watch->kind->name);
+    put(rows, row, key);
 }
 
 static void publish_kinds(void)
@@ -140,7 +149,7 @@ static void publish_kinds(void)
     static struct map published;
     scoped jv rows = jv_object();
     for (struct watch_spec *watch = all_watch_specs; watch; watch = watch->next) {
-        if (is_wanted(watch) && watch->purpose != FOR_WORKLOADS)
+        if (is_wanted(watch))
             add_kind_row(&rows, watch);
     }
     each_field (name, row, rows)
@@ -179,13 +188,15 @@ static void publish_family(struct family *family)
     family->has_synced |= synced && family->active;
     if (!is_null(row))
         put(&row, jv_bool(synced), "synced");
+    companion_describe(family, &row);
     bool failing = awaited && !is_null(error_of(awaited));
     if (awaited)
         put(&row, failing ? jv_copy(error_of(awaited)) : jv_string_fmt("listing %s", awaited->kind->name), "waiting");
     else if (!synced)
         put(&row, jv_string("listing Pod"), "waiting");
     for (struct watch_spec *watch = all_watch_specs; watch; watch = watch->next) {
-        if (watch->family == family && watch->purpose == FOR_WORKLOADS && watch->reflector && is_ready(watch))
+        bool listed = watch->family == family && watch->purpose == FOR_WORKLOADS && watch->reflector && is_ready(watch);
+        if (listed && !family_is_companion(family))
             put(&row, jv_true(), "workloads");
     }
     /* A reflector reports its own failure. */

@@ -8,6 +8,7 @@
 #include "common/program/data.h"
 #include "common/program/log.h"
 #include "common/program/options.h"
+#include "family/options.h"
 
 #include <glob.h>
 
@@ -31,10 +32,35 @@ static void add_crds(jv *crds, const char *family)
     globfree(&files);
 }
 
+static bool has_host(jv companion)
+{
+    each_item (family, option("families")) {
+        scoped jv file = family_file(text_of(family));
+        each_item (key, peek(companion, "servedWith")) {
+            if (!is_null(peek(file, "data", text_of(key))))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* The names in --families, and the companions that are served with them. */
+static jv chosen_families(void)
+{
+    jv names = jv_copy(option("families"));
+    each_item (name, family_companions()) {
+        scoped jv file = family_file(text_of(name));
+        if (!has_text(names, text_of(name)) && has_host(file))
+            push(&names, jv_copy(name));
+    }
+    return names;
+}
+
 static jv chosen_crds(void)
 {
+    scoped jv families = chosen_families();
     jv crds = jv_array();
-    each_item (family, option("families"))
+    each_item (family, families)
         add_crds(&crds, text_of(family));
     return crds;
 }

@@ -32,7 +32,8 @@ def _pods_ask:
              + ([.spec.selector.matchLabels | to_entries[] | "\(.key)=\(.value)"] | join(",") | @uri)),
       about: "why rigger is not ready", permission: "list pods" };
 
-def _serves($family): _flag("families") | . == null or (split(",") | . - [$family.name] != .);
+def _serves($family):
+  _flag("families") | . == null or (split(",") | . - ($family.hosts // {} | keys) - [$family.name] != .);
 
 # In: a family.
 def _lease_ask($deployment):

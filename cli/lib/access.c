@@ -4,10 +4,16 @@
 
 #include <string.h>
 
+static bool is_companion(jv family)
+{
+    return is_object(peek(family, "hosts"));
+}
+
+/* Without a companion's resources, its hosts are judged as if there were none, and the answer says so. */
 static bool is_essential(const char *kind, jv family)
 {
-    return is_among(kind, "Node Pod DaemonSet ControllerRevision ConfigMap") ||
-           has_text(peek(family, "resources"), kind);
+    return !is_companion(family) && (is_among(kind, "Node Pod DaemonSet ControllerRevision ConfigMap") ||
+                                     has_text(peek(family, "resources"), kind));
 }
 
 static jv lacking(const char *kind, jv row)
@@ -67,7 +73,7 @@ jv access_excuse(struct snapshot *seen, jv *blind)
             value_replace(&obstacle, value_take(&missing));
             continue;
         }
-        any = true;
+        any |= !is_companion(family);
         if (size_of(*blind) > 0) {
             scoped jv excused = jv_copy(family);
             put(&excused, jv_true(), "synced");

@@ -89,6 +89,11 @@ jv served_kinds(void)
 bool family_may_write(const char *family)
 {
     struct span settings = table_text(table("family"), family);
+    scoped jv host = json_at(settings, "leaseOf");
+    if (is_string(host)) {
+        family = text_of(host);
+        settings = table_text(table("family"), family);
+    }
     struct span name = json_field(settings, "lease");
     if (!name.at || span_is(name, "null"))
         return settings.at;

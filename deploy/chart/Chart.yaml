@@ -12,5 +12,6 @@ dependencies:
     repository: oci://registry.k8s.io/nfd/charts
     condition: nfd.enabled
   # Helm installs a chart's crds/ whatever the values say, so each family's CRDs are a chart of their own.
+  - {name: fleet-crds, version: 1.0.0} # MaintenancePolicy serves several families, and a condition cannot say "or".
   - {name: nvidia-crds, version: 1.0.0, condition: rigger.families.nvidia}
   - {name: intel-crds, version: 1.0.0, condition: rigger.families.intel}

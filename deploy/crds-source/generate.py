@@ -19,6 +19,7 @@ Schema = dict[str, Any]
 
 SCALARS: dict[str, Schema] = {
     "object": {"type": "object"},
+    "array": {"type": "array"},
     "string": {"type": "string"},
     "bool": {"type": "boolean"},
     "int": {"type": "integer"},
@@ -26,7 +27,7 @@ SCALARS: dict[str, Schema] = {
     "int64": {"type": "integer", "format": "int64"},
     "int-or-string": {"anyOf": [{"type": "integer"}, {"type": "string"}], "x-kubernetes-int-or-string": True},
 }
-EXTENSIONS = {"list-type", "list-map-keys", "map-type", "validations"}
+EXTENSIONS = {"list-type", "list-map-keys", "map-type", "preserve-unknown-fields", "validations"}
 HEADER = "# Generated from deploy/crds-source by `make crds`. Do not edit.\n"
 
 

@@ -1,6 +1,7 @@
 # Every key that a kinds file may have, and the type of its value. family/shape.h explains the notation.
 namespace: {env: [text], option: text, default: text}
 lease: text
+servedWith: [text]
 env: [text]
 predecessors: [text]
 stickyLabels: [text]
@@ -34,6 +35,8 @@ resources!:
     selector: {$either: [expression, {"*": text}]}
     nodeLabels: {$either: [expression, text]}
     nodeConditions: expression
+    wakeAt: expression
+    needsWorkloads: expression
     summary: {$either: [expression, {"*": anything}]}
     marks: {$either: [expression, {node!: text, mark!: text}]}
     watches: {$either: [expression, {group: text, kind!: text}]}

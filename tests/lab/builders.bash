@@ -28,6 +28,12 @@ policy() {
     | .spec[\"toolkit\", \"devicePlugin\", \"dcgmExporter\", \"gfd\", \"migManager\"].enabled = false | ${1:-.}"
 }
 
+# maintenance NAME [SPEC]: a MaintenancePolicy, whose spec is a jq expression.
+maintenance() {
+  jq -nr --arg name "$1" "{ apiVersion: \"fleet.rigger/v1alpha1\", kind: \"MaintenancePolicy\", metadata: {\$name},
+    spec: (${2:-"{}"}) } | \"---\", tojson"
+}
+
 # job NAME NODE [JQ]: a pod in the namespace default, labelled app=train, that holds a GPU.
 job() { fixture job "$1" ".spec.nodeName = \$node | ${3:-.}" --arg node "$2"; }
 

@@ -27,7 +27,7 @@ refused() {
 
 @test "every field of every CRD has a description" {
   for file in "$ROOT"/deploy/crds/*.yaml; do echo --- && cat "$file"; done | as_json >crds.json
-  is 15 jq length crds.json
+  is 16 jq length crds.json
   is '' jq --raw-output '.. | objects | select(.type == "object") | .properties // {} | del(.metadata)
     | to_entries[] | select(.value.description == null) | .key' crds.json
 }
@@ -106,7 +106,7 @@ YAML
   is '[]' jq --compact-output '[.[] | select(.kind | endswith("Role")) | .rules[][][] | select(contains("*"))]' \
     rendered.json
   render --include-crds --set rigger.families.nvidia=false,rigger.families.intel=true,rigger.intel.devices='{qat}'
-  is '["deviceplugin.intel.com","fpga.intel.com"]' \
+  is '["deviceplugin.intel.com","fleet.rigger","fpga.intel.com"]' \
     jq --compact-output '[.[].spec.group // empty] | unique' rendered.json
   is '' rendered ClusterRole '.rules[] | (.apiGroups + .resources)[] | select(test("nvidia|karpenter|gpu|secrets"))'
   is '["mqatdeviceplugin.kb.io"]' rendered MutatingWebhookConfiguration '[.webhooks[].name]'

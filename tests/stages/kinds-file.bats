@@ -132,8 +132,8 @@ refuses_file() {
   mkdir -p other/family/data other/watcher/kinds
   echo 'families: karpenter' >other/family/data/defaults.yaml
   cp "$ROOT/watcher/kinds/karpenter.yaml" other/watcher/kinds/copy.yaml
-  is intel,nvidia served
-  is intel,nvidia served --family-dir other
+  is fleet,intel,nvidia served
+  is fleet,intel,nvidia served --family-dir other
   is intel served --families intel
   says '(nvidia,intel)' rigger watch --help
 }

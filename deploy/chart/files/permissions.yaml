@@ -11,6 +11,14 @@ common:
     configmaps: read
     leases.coordination.k8s.io: read create update
 
+# MaintenancePolicies, for every family that has nodes. Their task pods are made in the release's namespace.
+fleet:
+  cluster:
+    maintenancepolicies.fleet.rigger: read
+    maintenancepolicies/status.fleet.rigger: patch
+  namespace:
+    pods: create delete
+
 nvidia:
   cluster:
     clusterpolicies,nvidiadrivers,gpuclusters.nvidia.com: read patch

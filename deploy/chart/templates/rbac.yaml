@@ -12,7 +12,8 @@ automountServiceAccountToken: false
 {{- end }}
 {{- range .Values.rigger.karpenter.nodeClasses }}{{ $_ := set $table.karpenter.cluster . "read" }}{{ end }}
 
-{{- range $family := print "common," (include "rigger.families" .) | splitList "," }}
+{{- $served := include "rigger.families" . | splitList "," }}
+{{- range $family := concat (list "common") (without $served "karpenter" | empty | ternary list (list "fleet")) $served }}
 {{- $rules := get $table $family | default dict }}
 {{- with $rules.cluster }}
 {{- include "rigger.grant" (dict "root" $ "kind" "ClusterRole" "account" "rigger" "rules" .

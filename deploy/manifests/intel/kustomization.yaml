@@ -3,4 +3,5 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
   - ../../chart/charts/intel-crds
+  - ../../chart/charts/fleet-crds
   - rigger.yaml

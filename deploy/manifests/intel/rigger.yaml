@@ -41,6 +41,22 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  name: rigger-inteldeviceplugins-system-fleet
+  labels:
+    app.kubernetes.io/instance: rigger
+    app.kubernetes.io/name: rigger
+    app.kubernetes.io/version: 0.1.0
+rules:
+  - apiGroups: ["fleet.rigger"]
+    resources: [maintenancepolicies]
+    verbs: [get, list, watch]
+  - apiGroups: ["fleet.rigger"]
+    resources: [maintenancepolicies/status]
+    verbs: [patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
   name: rigger-inteldeviceplugins-system-intel
   labels:
     app.kubernetes.io/instance: rigger
@@ -141,6 +157,18 @@ subjects:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
+  name: rigger-inteldeviceplugins-system-fleet
+  labels:
+    app.kubernetes.io/instance: rigger
+    app.kubernetes.io/name: rigger
+    app.kubernetes.io/version: 0.1.0
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rigger-inteldeviceplugins-system-fleet}
+subjects:
+  - {kind: ServiceAccount, name: rigger, namespace: "inteldeviceplugins-system"}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
   name: rigger-inteldeviceplugins-system-intel
   labels:
     app.kubernetes.io/instance: rigger
@@ -168,6 +196,20 @@ rules:
     verbs: [get, list, watch, create, update]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: "rigger-fleet"
+  namespace: "inteldeviceplugins-system"
+  labels:
+    app.kubernetes.io/instance: rigger
+    app.kubernetes.io/name: rigger
+    app.kubernetes.io/version: 0.1.0
+rules:
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [create, delete]
+---
+apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
   name: "rigger-common"
@@ -177,6 +219,19 @@ metadata:
     app.kubernetes.io/name: rigger
     app.kubernetes.io/version: 0.1.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: rigger-common}
+subjects:
+  - {kind: ServiceAccount, name: rigger, namespace: "inteldeviceplugins-system"}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: "rigger-fleet"
+  namespace: "inteldeviceplugins-system"
+  labels:
+    app.kubernetes.io/instance: rigger
+    app.kubernetes.io/name: rigger
+    app.kubernetes.io/version: 0.1.0
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: rigger-fleet}
 subjects:
   - {kind: ServiceAccount, name: rigger, namespace: "inteldeviceplugins-system"}
 ---

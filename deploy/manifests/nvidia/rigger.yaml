@@ -41,6 +41,22 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  name: rigger-gpu-operator-fleet
+  labels:
+    app.kubernetes.io/instance: rigger
+    app.kubernetes.io/name: rigger
+    app.kubernetes.io/version: 0.1.0
+rules:
+  - apiGroups: ["fleet.rigger"]
+    resources: [maintenancepolicies]
+    verbs: [get, list, watch]
+  - apiGroups: ["fleet.rigger"]
+    resources: [maintenancepolicies/status]
+    verbs: [patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
   name: rigger-gpu-operator-nvidia
   labels:
     app.kubernetes.io/instance: rigger
@@ -129,6 +145,18 @@ subjects:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
+  name: rigger-gpu-operator-fleet
+  labels:
+    app.kubernetes.io/instance: rigger
+    app.kubernetes.io/name: rigger
+    app.kubernetes.io/version: 0.1.0
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rigger-gpu-operator-fleet}
+subjects:
+  - {kind: ServiceAccount, name: rigger, namespace: "gpu-operator"}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
   name: rigger-gpu-operator-nvidia
   labels:
     app.kubernetes.io/instance: rigger
@@ -154,6 +182,20 @@ rules:
   - apiGroups: ["coordination.k8s.io"]
     resources: [leases]
     verbs: [get, list, watch, create, update]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: "rigger-fleet"
+  namespace: "gpu-operator"
+  labels:
+    app.kubernetes.io/instance: rigger
+    app.kubernetes.io/name: rigger
+    app.kubernetes.io/version: 0.1.0
+rules:
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [create, delete]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -200,6 +242,19 @@ metadata:
     app.kubernetes.io/name: rigger
     app.kubernetes.io/version: 0.1.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: rigger-common}
+subjects:
+  - {kind: ServiceAccount, name: rigger, namespace: "gpu-operator"}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: "rigger-fleet"
+  namespace: "gpu-operator"
+  labels:
+    app.kubernetes.io/instance: rigger
+    app.kubernetes.io/name: rigger
+    app.kubernetes.io/version: 0.1.0
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: rigger-fleet}
 subjects:
   - {kind: ServiceAccount, name: rigger, namespace: "gpu-operator"}
 ---

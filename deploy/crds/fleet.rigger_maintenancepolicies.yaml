@@ -1,0 +1,1 @@
+../chart/charts/fleet-crds/crds/fleet.rigger_maintenancepolicies.yaml

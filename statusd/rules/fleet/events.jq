@@ -1,0 +1,49 @@
+# The Events of a MaintenancePolicy. Each says something that the new status has and the stored one lacks, so a restart
+# of rigger repeats none.
+include "common/jq/text";
+
+def _driver: "\(.resource)\(if .version then " version \(.version)" else "" end)";
+
+# In: a rollout of the status. Out: what failed where.
+def failure_text:
+  "\(_driver) failed"
+  + (.failure | if .node then " on node \(.node)" else "" end + if .stage then " in stage \(.stage)" else "" end)
+  + ([.failure.cause, .waits.cause | values | ": \(.)"][0] // "");
+
+def proven_text: "the proven driver\(if .provenVersion then " \(.provenVersion)" else "" end)";
+
+def _stage_news:
+  . as $rollout
+  | .stages[]?
+  | if .state == "Passed" then {reason: "StagePassed", message: "Stage \(.name) has passed for \($rollout | _driver)"}
+    elif .state == "AwaitingApproval" then
+      { reason: "AwaitingApproval",
+        message: ("Stage \(.name) of \($rollout | _driver) awaits approval"
+                  + ([$rollout.waits | select(.["for"] == "approval").fix | values | ": \(.)"][0] // "")) }
+    else empty end
+  | .type = "Normal";
+
+def _failure_news:
+  ( select(.failure or .phase == "Halted")
+    | { reason: "RolloutFailed",
+        message: "\(failure_text); \(if .failure.rollback then "its nodes return to \(proven_text)"
+                                     else "no other node starts" end)" } ),
+  ( select(.phase == "RolledBack")
+    | {reason: "RolledBack", message: "All nodes of \(.resource) are back on \(proven_text)"} )
+  | .type = "Warning";
+
+def _breaker_news:
+  .repair | select(.breakerOpen)
+  | { type: "Warning", reason: "RepairsStopped",
+      message: "More than \(.maxUnhealthy | counted("node")) are unhealthy at once, so no repair starts" };
+
+def _condition_news:
+  .conditions[]? | select(.reason == "Invalid" or .reason == "Overlapping") | {type: "Warning", reason, message};
+
+# The revision tells apart two candidates of one version.
+def _news:
+  [(.rollouts[]? | .revision as $revision | _stage_news, _failure_news | .revision = $revision),
+   _breaker_news, _condition_news];
+
+# In: the new status.
+def policy_events($old): _news - ($old | _news) | map(del(.revision));

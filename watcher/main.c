@@ -7,6 +7,7 @@
 #include "common/stage/stage.h"
 #include "family/options.h"
 #include "watcher/files/input.h"
+#include "watcher/inventory.h"
 #include "watcher/lease.h"
 #include "watcher/source.h"
 #include "watcher/watches.h"
@@ -22,6 +23,13 @@ static void stop_waiting(void *unused)
 
 static struct timer first_commit = {.fire = stop_waiting};
 
+static void settle(void)
+{
+    if (!option_on("inventory-only"))
+        watches_settle();
+    inventory_settle();
+}
+
 static jv start(void)
 {
     source.files = size_of(option("filename")) > 0;
@@ -30,7 +38,7 @@ static jv start(void)
     option_set("once", jv_bool(source.once));
 
     jv result = source.cluster ? api_open() : jv_null();
-    if (!failed(result))
+    if (!failed(result) && !option_on("inventory-only"))
         result = families_load();
     if (!failed(result) && *option_text("previous"))
         result = input_read_previous(option_text("previous"));
@@ -40,7 +48,7 @@ static jv start(void)
     }
     if (!failed(result)) {
         timer_set(&first_commit, FIRST_COMMIT_SECONDS);
-        watches_settle();
+        settle();
     }
     return result;
 }
@@ -49,7 +57,7 @@ static bool busy(void)
 {
     if (!source.once && !first_commit.armed)
         return false;
-    if (watches_pending())
+    if (watches_pending() || inventory_pending())
         return true;
     timer_cancel(&first_commit);
     scoped jv checked = input_check_served();
@@ -68,6 +76,9 @@ int main(int argc, char **argv)
         {"once", 0, FLAG_SWITCH, NULL, NULL, "print what is there, and end"},
         {"workloads", 0, FLAG_SWITCH, NULL, NULL, "add all pods that ask for a device, or may use one"},
         {"pods-of", 0, FLAG_LIST, "NODE", NULL, "add all pods of this node"},
+        {"inventory", 0, FLAG_SWITCH, NULL, NULL, "add what all nodes offer and all pods request, for fleet and why"},
+        {"inventory-only", 0, FLAG_SWITCH, NULL, NULL, "print only that"},
+        {"pod", 0, FLAG_TEXT, "NS/NAME", NULL, "list this pod for the inventory, even if others are forbidden"},
         {"cluster", 0, FLAG_SWITCH, NULL, NULL, "lay the files over the cluster, as each object's owner would"},
         {"previous", 0, FLAG_TEXT, "FILE", NULL, "the manifest of the Helm release that the files replace"},
         {"release-namespace", 0, FLAG_TEXT, "NAME", NULL, "the namespace for objects in the files that name none"},
@@ -83,9 +94,10 @@ int main(int argc, char **argv)
                   .flags = flags,
                   .shown = "bus namespace families family-dir set kubeconfig context leader-elect "
                            "leader-elect-namespace leader-lease-renew-deadline"},
-        .writes = {"family", "synced", "object", "live", "class", "node", "pod", "revision", "clock", "lease"},
+        .writes = {"family", "synced", "object", "live", "class", "node", "pod", "revision", "clock", "lease",
+                   "inventory", "offer", "request", "slice", "claim", "deviceClass"},
         .on_start = start,
-        .on_turn = watches_settle,
+        .on_turn = settle,
         .busy = busy,
         .on_stop = leases_release,
     };

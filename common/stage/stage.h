@@ -15,7 +15,7 @@ struct stage {
     bool writes_objects;            /* As a filter it refuses a redacted recording, unless it makes a dry run. */
     const char *reads[12];          /* the tables that it reads and keeps */
     const char *reads_transient[8]; /* the same, but a row's text is kept only during the on_commit that brings it */
-    const char *writes[12];         /* the tables that it publishes */
+    const char *writes[20];         /* the tables that it publishes */
 
     /* All may be NULL. */
     jv (*on_start)(void);    /* If it returns an error, the stage ends. */

@@ -4,7 +4,7 @@
 #include "cli/plan/effects.h"
 #include "common/api/api.h"
 #include "common/format/placement.h"
-#include "reconciler/apply/compare.h"
+#include "common/stage/template-hash.h"
 #include "reconciler/apply/fields.h"
 
 #define TEMPLATE "spec", "template"

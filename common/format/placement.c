@@ -28,6 +28,7 @@ jv template_without_placement(jv template)
     each_item (toleration, peek(template, "spec", "tolerations"))
         if (!is_null(peek(toleration, "tolerationSeconds")))
             push(&timed, jv_copy(toleration));
+    drop(&rest, "metadata", "labels", CANDIDATE_LABEL);
     drop(&rest, "spec", "nodeSelector");
     drop(&rest, "spec", "tolerations");
     if (size_of(timed))

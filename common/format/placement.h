@@ -12,6 +12,11 @@
 /* The tolerations that a DaemonSet has because rigger rendered them, as JSON. Any other was added by someone else, so
  * its loss is no edit of the user's. */
 #define OWN_TOLERATIONS_ANNOTATION "rigger/tolerations"
+/* Marks the sibling that runs a candidate driver during a staged rollout. Its value is the name of the DaemonSet that
+ * keeps the proven one. */
+#define CANDIDATE_OF_ANNOTATION "rigger/candidate-of"
+/* The label by which such a sibling selects its nodes and its pods. It is part of their placement. */
+#define CANDIDATE_LABEL "rigger/driver-candidate"
 /* The label in which the DaemonSet controller notes which template a pod was made from. */
 #define REVISION_LABEL "controller-revision-hash"
 

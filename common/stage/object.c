@@ -61,6 +61,15 @@ double unix_time(const char *timestamp)
     return strptime(timestamp, "%Y-%m-%dT%H:%M:%S", &parts) ? (double)timegm(&parts) : 0;
 }
 
+jv timestamp_of(double seconds)
+{
+    struct tm parts = {0};
+    char text[sizeof "-2147483648-12-31T23:59:59Z"] = "";
+    if (gmtime_r(&(time_t){(time_t)seconds}, &parts))
+        (void)strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts);
+    return jv_string(text);
+}
+
 jv merge_patch(jv base, jv patch)
 {
     if (!is_object(patch))

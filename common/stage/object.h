@@ -17,6 +17,8 @@ must_use jv object_intent(jv row);
 bool labels_hold(jv labels, jv wanted);
 /* A time as Kubernetes writes it, in Unix seconds. It is 0 for any other text. */
 double unix_time(const char *timestamp);
+/* The other way round. */
+must_use jv timestamp_of(double seconds);
 /* Applies a JSON merge patch (RFC 7386), in which null removes a key. */
 must_use jv merge_patch(jv base, jv patch);
 /* A map from each kind that the cluster serves to its apiVersion, from the `synced` table. */

@@ -1,6 +1,7 @@
 #include "reconciler/apply/checks.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 #include "common/base/buffer.h"
 #include "common/base/map.h"
@@ -49,6 +50,8 @@ jv checks_verdict(const char *node, jv step)
 {
     jv checks = peek(step, "checks");
     if (!family_may_write(text_at(step, "family")))
+        return jv_false();
+    if (is_number(peek(checks, "before")) && (double)time(NULL) >= number_at(checks, "before"))
         return jv_false();
     if (!*text_at(checks, "daemonSet"))
         return jv_true();

@@ -2,9 +2,10 @@
 
 #include "common/format/json.h"
 #include "common/format/placement.h"
+#include "common/stage/meaning.h"
 #include "common/stage/object.h"
+#include "common/stage/template-hash.h"
 #include "reconciler/apply/fields.h"
-#include "reconciler/apply/meaning.h"
 
 #define HASH_ANNOTATION "rigger/hash"
 
@@ -13,21 +14,6 @@ static jv template_of(jv object)
 {
     return is_array(peek(object, "spec", "template", "spec", "containers")) ? peek(object, "spec", "template")
                                                                             : jv_null();
-}
-
-/* The template with the sticky labels as `source` has them, or lacks them. Those are labels such as the chart's
- * version, whose change alone must not restart a pod. */
-static jv with_sticky_labels_of(jv template, jv source, jv family)
-{
-    jv result = jv_copy(template), names = peek(family, "stickyLabels");
-    each_item (name, names) {
-        jv value = peek(source, "metadata", "labels", text_of(name));
-        if (is_null(value))
-            drop(&result, "metadata", "labels", text_of(name));
-        else
-            put(&result, jv_copy(value), "metadata", "labels", text_of(name));
-    }
-    return result;
 }
 
 static bool same_annotation(jv left, jv right, const char *annotation)
@@ -49,26 +35,6 @@ static jv with_placement_of(jv template, jv source)
     return result;
 }
 
-static jv meaning_hash(jv template, jv family)
-{
-    scoped jv without_sticky = with_sticky_labels_of(template, jv_null(), family);
-    scoped jv meaning = meaning_of(without_sticky, MEANING_BY_VALUE | MEANING_NO_SCRIPTS);
-    return hash_text(hash_value(meaning));
-}
-
-/* The part of a template whose change restarts pods. If rigger places the DaemonSet, that excludes its node selector
- * and tolerations. */
-static jv compared_template(jv template, bool placed)
-{
-    return placed ? template_without_placement(template) : jv_copy(template);
-}
-
-static jv template_hash(jv wanted, jv family)
-{
-    scoped jv pod = compared_template(template_of(wanted), daemonset_is_placed(wanted));
-    return meaning_hash(pod, family);
-}
-
 /* Whether the live template was rendered from one with the same meaning. Until rigger first places a DaemonSet, the
  * stored hash covers its node selector and tolerations too. */
 static bool has_same_origin(jv body, jv live, jv family)
@@ -78,7 +44,7 @@ static bool has_same_origin(jv body, jv live, jv family)
     if (!daemonset_is_placed(body) || daemonset_is_placed(live))
         return false;
     scoped jv as_it_was = with_placement_of(template_of(body), template_of(live));
-    scoped jv hash = meaning_hash(as_it_was, family);
+    scoped jv hash = template_hash(as_it_was, false, family);
     return same(hash, peek(live, "metadata", "annotations", TEMPLATE_ANNOTATION));
 }
 
@@ -90,7 +56,9 @@ static jv with_hashes(jv wanted, jv live, jv fields, jv family)
         return body;
     jv known = peek(live, "metadata", "annotations", TEMPLATE_ANNOTATION);
     bool ours = is_string(known) && is_object(peek(fields, "f:metadata", "f:annotations", "f:" TEMPLATE_ANNOTATION));
-    jv hash = ours && same_annotation(body, live, HASH_ANNOTATION) ? jv_copy(known) : template_hash(wanted, family);
+    jv hash = ours && same_annotation(body, live, HASH_ANNOTATION)
+                  ? jv_copy(known)
+                  : template_hash(template_of(wanted), daemonset_is_placed(wanted), family);
     put(&body, hash, "metadata", "annotations", TEMPLATE_ANNOTATION);
     return body;
 }

@@ -7,7 +7,6 @@
 #include "common/base/value.h"
 
 #define PART_ANNOTATION "rigger/part"
-#define TEMPLATE_ANNOTATION "rigger/template"
 
 /* `live` is null if the object does not exist, and `family` is the family's row. The result is null if nothing differs.
  * Otherwise it has these fields:

@@ -4,6 +4,7 @@
 #include "common/program/options.h"
 #include "common/stage/object.h"
 #include "common/stage/table.h"
+#include "reconciler/apply/candidate.h"
 #include "reconciler/apply/compare.h"
 #include "reconciler/apply/fields.h"
 #include "reconciler/apply/retain.h"
@@ -51,11 +52,23 @@ static bool is_in_failed_part(const struct owner *owner, jv live)
     return false;
 }
 
+/* The proven driver may need objects that the candidate does not. */
+static bool has_proven_driver(const struct owner *owner)
+{
+    each_row (row, table("retention"))
+        if (map_find(&owner->targets, row->key) && keeps_proven(row->key))
+            return true;
+    return false;
+}
+
 static bool may_delete(const struct owner *owner, const char *key, jv live)
 {
     if (!owner || !owner->key || has_text(peek(owner->plan, "keep"), key))
         return false;
-    bool prunes = jv_get_kind(peek(owner->plan, "prune")) != JV_KIND_FALSE && !is_in_failed_part(owner, live);
+    if (is_candidate(live))
+        return candidate_removal(key);
+    bool prunes = jv_get_kind(peek(owner->plan, "prune")) != JV_KIND_FALSE && !is_in_failed_part(owner, live) &&
+                  !has_proven_driver(owner);
     return prunes || is_string(peek(owner->plan, "remove", key));
 }
 
@@ -159,6 +172,8 @@ static struct decision decide_desired(const struct managed_object *target, const
         return without_request(FOREIGN);
     if (!is_null(peek(live, "metadata", "deletionTimestamp")))
         return without_request(REMOVING);
+    if (!is_null(live) && keeps_proven(target->key))
+        return without_request(SETTLED);
     scoped jv wanted = json_parse(desired->text, strlen(desired->text));
     if (is_null(peek(wanted, "metadata", "annotations", UNOWNED_ANNOTATION)))
         put(&wanted, owner_references(target, live), "metadata", "ownerReferences");
@@ -196,6 +211,8 @@ static struct decision decide_undesired(const struct managed_object *target, jv 
         return without_request(!owner ? SETTLED : paused ? PAUSED : REMOVING);
     jv policy = peek(owner->plan, "remove", target->key);
     const char *propagation = is_string(policy) ? text_of(policy) : "Background";
+    if (is_candidate(live))
+        propagation = candidate_removal(target->key);
     struct decision decision = with_request(owner, API_JSON,
                                             object_of("propagationPolicy", jv_string(propagation), "preconditions",
                                                       object_of("uid", copy_at(live, "metadata", "uid"))),

@@ -3,6 +3,7 @@
 #include "common/base/fingerprint.h"
 #include "common/stage/object.h"
 #include "common/stage/table.h"
+#include "reconciler/apply/candidate.h"
 #include "reconciler/apply/inventory.h"
 #include "reconciler/apply/writer.h"
 
@@ -24,33 +25,36 @@ static void unlink_if_unrelated(struct managed_object *target, struct owner *own
         map_remove(&owner->targets, target->key);
 }
 
-static void add_desired(struct owner *owner, const char *key, const char *part, struct span text)
+static struct desired_object *add_desired(struct owner *owner, const char *key, const char *part, struct span text)
 {
     struct managed_object *target = target_of(key);
     struct entry *entry = map_add(&target->desired_by, owner->uid);
     struct desired_object *desired = entry->value;
     uint64_t fingerprint = fingerprint_bytes(text.at, text.length) ^ fingerprint_bytes(part, strlen(part));
     if (desired && !desired->stale)
-        return; /* If two parts make the same object, the first one counts. */
+        return desired; /* If two parts make the same object, the first one counts. */
     if (!desired || desired->fingerprint != fingerprint) {
         desired = entry->value = desired ? desired : allocate(sizeof *desired);
         free(desired->part);
         free(desired->text);
-        *desired = (struct desired_object){owner, copy_text(part), text.at ? copy_bytes(text.at, text.length) : NULL,
-                                           fingerprint, false};
+        *desired = (struct desired_object){.owner = owner,
+                                           .part = copy_text(part),
+                                           .text = text.at ? copy_bytes(text.at, text.length) : NULL,
+                                           .fingerprint = fingerprint};
         map_add(&owner->targets, key);
         writer_clear_failures(target);
         target_mark_due(target);
     }
     desired->stale = false;
+    return desired;
 }
 
-static void mark_desired_stale(struct owner *owner)
+static void mark_desired_stale(struct owner *owner, bool only_derived)
 {
     each_entry (key, &owner->targets) {
         struct desired_object *desired =
             map_get(&((struct managed_object *)map_get(&targets, key->key))->desired_by, owner->uid);
-        if (desired)
+        if (desired && (desired->derived || !only_derived))
             desired->stale = true;
     }
 }
@@ -68,6 +72,21 @@ static void drop_stale_desired(struct owner *owner)
         free(map_remove(&target->desired_by, owner->uid));
         writer_clear_failures(target);
         unlink_if_unrelated(target, owner);
+    }
+}
+
+/* Adds the siblings that the `retention` rows ask for beside the owner's DaemonSets. */
+static void add_candidates(struct owner *owner)
+{
+    each_row (row, table("retention")) {
+        const struct managed_object *target = map_get(&targets, row->key);
+        const struct desired_object *rendered = target ? map_get(&target->desired_by, owner->uid) : NULL;
+        scoped jv sibling = rendered && !rendered->stale ? candidate_of(row->key, rendered->text) : jv_null();
+        if (is_null(sibling))
+            continue;
+        scoped jv key = object_key(sibling), text = json_text(sibling);
+        add_desired(owner, text_of(key), rendered->part, (struct span){text_of(text), (size_t)size_of(text)})->derived =
+            true;
     }
 }
 
@@ -111,7 +130,7 @@ static void read_row(struct owner *owner, struct span row)
         if (!span_is(field, "parts"))
             plan = jv_object_set(plan, jv_string_sized(field.at, (int)field.length), json_parse(text.at, text.length));
     }
-    mark_desired_stale(owner);
+    mark_desired_stale(owner, false);
     for (struct span none, part; json_next(&parts, &none, &part);)
         read_part(owner, part, &faults);
     scoped jv family = table_get(table("family"), text_at(plan, "family"));
@@ -120,6 +139,7 @@ static void read_row(struct owner *owner, struct span row)
         add_desired(owner, text_of(namespace_name), "", (struct span){0});
     if (size_of(peek(plan, "finalizers")) + size_of(peek(plan, "annotations")))
         add_desired(owner, owner->key, "", (struct span){0});
+    add_candidates(owner);
     drop_stale_desired(owner);
     put(&plan, value_take(&faults), "faults");
     /* A new generation alone is no reason to compare the objects again, so it must not count as a difference. */
@@ -138,7 +158,7 @@ static void on_desired_row(const char *key)
     struct owner *owner = map_get(&owners_by_key, key);
     if (owner && !same_text(owner->uid, text_of(uid))) {
         mark_all_due(owner);
-        mark_desired_stale(owner);
+        mark_desired_stale(owner, false);
         drop_stale_desired(owner);
         value_replace(&owner->plan, jv_null());
         free(owner->key);
@@ -184,6 +204,25 @@ static void on_object_row(const char *key)
         target_mark_due(target);
 }
 
+static void on_retention_row(const char *key)
+{
+    struct managed_object *target = map_get(&targets, key);
+    const struct desired_object *desired = target ? target_desired(target) : NULL;
+    if (target)
+        target_mark_due(target);
+    if (!desired || desired->derived)
+        return;
+    struct owner *owner = desired->owner;
+    mark_desired_stale(owner, true);
+    add_candidates(owner);
+    drop_stale_desired(owner);
+    each_entry (it, &owner->targets) { /* What only the proven driver needed may go once that has gone. */
+        struct managed_object *other = map_get(&targets, it->key);
+        if (!other->desired_by.count)
+            target_mark_due(other);
+    }
+}
+
 void intake_on_commit(void)
 {
     each_change (row, table("desired"))
@@ -193,6 +232,5 @@ void intake_on_commit(void)
     each_change (row, table("object"))
         on_object_row(row->key);
     each_change (row, table("retention"))
-        if (map_find(&targets, row->key))
-            target_mark_due(map_get(&targets, row->key));
+        on_retention_row(row->key);
 }

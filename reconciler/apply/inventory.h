@@ -26,7 +26,8 @@ struct desired_object {
     char *part;
     char *text; /* the object as JSON; NULL if only its metadata is patched, as for a Namespace */
     uint64_t fingerprint;
-    bool stale; /* It was in the owner's previous row, and has not been found in the new one yet. */
+    bool derived; /* It is a candidate that the planner has asked for, and is not in the owner's row. */
+    bool stale;   /* It was in the owner's previous row, and has not been found in the new one yet. */
 };
 
 enum sync_state {

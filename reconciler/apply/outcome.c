@@ -1,6 +1,7 @@
 #include "reconciler/apply/outcome.h"
 
 #include "common/stage/table.h"
+#include "reconciler/apply/candidate.h"
 #include "reconciler/apply/edit-conflicts.h"
 
 bool is_workload(const char *key)
@@ -49,6 +50,8 @@ void outcome_publish(const struct owner *owner)
         const struct desired_object *desired = map_get(&target->desired_by, owner->uid);
         if (desired && is_workload(target->key) && !owner_keeps(owner, target->key))
             put(&row, workload_of(target, desired), "workloads", target->key);
+        if (desired && is_workload(target->key) && keeps_proven(target->key))
+            add_to(&row, "proven", jv_copy(key));
         if (target->sync_state == FAILED)
             add_to(&row, "errors",
                    object_of("object", jv_copy(key), "part", jv_string(desired ? desired->part : ""), "message",

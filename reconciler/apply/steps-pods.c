@@ -17,14 +17,29 @@
 enum { HTTP_NOT_FOUND = 404, HTTP_CONFLICT = 409, HTTP_INVALID = 422 };
 static const double FIRST_PAUSE = 0.5, LONGEST_PAUSE = 5, LONGEST_RETRY_AFTER = 60;
 
+/* A task's pod that was made, and that the step still asks for after so long, has gone unseen. */
+enum { UNSEEN_SECONDS = 60 };
+
+enum deed { DELETE_POD, RELABEL_POD, START_TASK, END_TASK, DEEDS };
+
+static const struct {
+    const char *list, *verb, *method, *content_type;
+} deeds[DEEDS] = {
+    [DELETE_POD] = {"delete", "delete", "DELETE", API_JSON},
+    [RELABEL_POD] = {"relabel", "relabel", "PATCH", API_JSON_PATCH},
+    [START_TASK] = {"start", "create", "POST", API_JSON},
+    [END_TASK] = {"end", "delete", "DELETE", API_JSON},
+};
+
 struct request {
     jv node, family, pod, refusal;
-    bool deletes, wanted, sending, accepted;
+    enum deed deed;
+    bool wanted, sending, accepted;
     int failures;
     struct timer pause;
 };
 
-static struct map nodes; /* to a map from a pod's UID, and the revision that it is to get, to its request */
+static struct map nodes; /* to a map from a pod's UID or name, and the revision that it is to get, to its request */
 static int in_flight;
 
 static void request_free(struct request *request)
@@ -51,9 +66,11 @@ static void note_refusal(struct request *request, const struct api_reply *reply)
     if (same(refusal, request->refusal))
         return;
     value_replace(&request->refusal, jv_copy(refusal));
-    log_line("node %s: cannot %s pod %s (it is tried again)", text_of(request->node),
-             request->deletes ? "delete" : "relabel", text_of(refusal));
-    if (!request->deletes)
+    log_line("node %s: cannot %s pod %s (it is tried again)", text_of(request->node), deeds[request->deed].verb,
+             text_of(refusal));
+    if (request->deed == START_TASK)
+        steps_wake(text_of(request->node));
+    if (request->deed != DELETE_POD)
         return;
     scoped jv about = object_of("apiVersion", jv_string("v1"), "kind", jv_string("Pod"), "namespace",
                                 copy_at(pod, "namespace"), "name", copy_at(pod, "name"), "uid", copy_at(pod, "uid"));
@@ -69,13 +86,16 @@ static void answered(const struct api_reply *reply, void *data)
     in_flight--;
     if (!request->wanted) {
         request_free(request);
-    } else if (api_ok(reply) || reply->status == HTTP_NOT_FOUND) {
+    } else if (request->deed == START_TASK && (api_ok(reply) || reply->status == HTTP_CONFLICT)) {
+        value_replace(&request->refusal, jv_null());
+        timer_set(&request->pause, UNSEEN_SECONDS);
+    } else if (api_ok(reply) || (reply->status == HTTP_NOT_FOUND && request->deed != START_TASK)) {
         request->accepted = true;
     } else if (reply->status != API_NOT_SENT) {
         /* A conflict, or a first failed test, most likely comes of a change that the next step will show. */
         if (reply->status != HTTP_CONFLICT && (reply->status != HTTP_INVALID || request->failures))
             note_refusal(request, reply);
-        double longest = request->deletes ? LONGEST_PAUSE : LONGEST_RETRY_AFTER;
+        double longest = request->deed == DELETE_POD ? LONGEST_PAUSE : LONGEST_RETRY_AFTER;
         timer_set(&request->pause, fmax(fmin(reply->retry_after, LONGEST_RETRY_AFTER),
                                         backoff(++request->failures, FIRST_PAUSE, longest)));
     }
@@ -90,7 +110,9 @@ static jv operation(const char *op, const char *path, jv value)
 static jv body_of(const struct request *request)
 {
     jv pod = request->pod;
-    if (request->deletes)
+    if (request->deed == START_TASK)
+        return copy_at(pod, "pod");
+    if (request->deed != RELABEL_POD)
         return object_of("apiVersion", jv_string("v1"), "kind", jv_string("DeleteOptions"), "preconditions",
                          object_of("uid", copy_at(pod, "uid")));
     jv patch = JV_ARRAY(operation("test", "/metadata/uid", copy_at(pod, "uid")),
@@ -109,18 +131,20 @@ static bool is_due(struct request *request)
 static void send_request(struct request *request)
 {
     scoped jv kind = object_of("apiVersion", jv_string("v1"), "resource", jv_string("pods"), "namespaced", jv_true());
-    scoped jv path = api_path(kind, text_at(request->pod, "namespace"), text_at(request->pod, "name"), NULL);
+    const char *name = request->deed == START_TASK ? NULL : text_at(request->pod, "name");
+    const char *method = deeds[request->deed].method;
+    scoped jv path = api_path(kind, text_at(request->pod, "namespace"), name, NULL);
     if (failed(path)) {
         log_error(path);
         return;
     }
-    scoped jv url = jv_string_fmt("%s%s", text_of(path), request->deletes ? "" : "?fieldManager=rigger");
+    scoped jv url = jv_string_fmt("%s%s", text_of(path), same_text(method, "DELETE") ? "" : "?fieldManager=rigger");
     scoped jv body = body_of(request);
     request->sending = true;
     in_flight++;
-    api_send(&(struct api_request){.method = request->deletes ? "DELETE" : "PATCH",
+    api_send(&(struct api_request){.method = method,
                                    .path = text_of(url),
-                                   .content_type = request->deletes ? API_JSON : API_JSON_PATCH,
+                                   .content_type = deeds[request->deed].content_type,
                                    .body = body,
                                    .allowed = still_allowed,
                                    .on_done = answered,
@@ -132,12 +156,13 @@ static void end_pause(void *data)
     steps_wake(text_of(((struct request *)data)->node));
 }
 
-static void want(struct map *requests, const char *node, jv step, const char *list)
+static void want(struct map *requests, const char *node, jv step, enum deed deed)
 {
-    each_item (pod, peek(step, list)) {
-        if (!*text_at(pod, "uid") || !*text_at(pod, "name") || !*text_at(pod, "namespace"))
+    each_item (pod, peek(step, deeds[deed].list)) {
+        const char *identity = text_at(pod, deed == START_TASK ? "name" : "uid");
+        if (!*identity || !*text_at(pod, "name") || !*text_at(pod, "namespace"))
             continue;
-        scoped jv key = jv_string_fmt("%s %s %s", text_at(pod, "uid"), text_at(pod, "from"), text_at(pod, "to"));
+        scoped jv key = jv_string_fmt("%s %s %s", identity, text_at(pod, "from"), text_at(pod, "to"));
         struct entry *entry = map_add(requests, text_of(key));
         struct request *request = entry->value;
         if (!request) {
@@ -146,7 +171,7 @@ static void want(struct map *requests, const char *node, jv step, const char *li
                                         .family = copy_at(step, "family"),
                                         .pod = jv_copy(pod),
                                         .refusal = jv_null(),
-                                        .deletes = same_text(list, "delete"),
+                                        .deed = deed,
                                         .pause = {.fire = end_pause, .data = request}};
         }
         request->wanted = true;
@@ -159,8 +184,8 @@ void step_pods_follow(const char *node, jv step)
     struct map *requests = entry->value = entry->value ? entry->value : allocate(sizeof *requests);
     each_entry (it, requests)
         ((struct request *)it->value)->wanted = false;
-    want(requests, node, step, "delete");
-    want(requests, node, step, "relabel");
+    for (enum deed deed = DELETE_POD; deed < DEEDS; deed++)
+        want(requests, node, step, deed);
     each_entry (it, requests) {
         struct request *request = it->value;
         if (request->wanted)
@@ -182,7 +207,7 @@ static const struct map *requests_of(const char *node)
 bool step_pods_deletion_due(const char *node)
 {
     each_entry (it, requests_of(node))
-        if (((struct request *)it->value)->deletes && is_due(it->value))
+        if (((struct request *)it->value)->deed == DELETE_POD && is_due(it->value))
             return true;
     return false;
 }
@@ -190,7 +215,7 @@ bool step_pods_deletion_due(const char *node)
 void step_pods_delete(const char *node)
 {
     each_entry (it, requests_of(node))
-        if (((struct request *)it->value)->deletes && is_due(it->value))
+        if (((struct request *)it->value)->deed == DELETE_POD && is_due(it->value))
             send_request(it->value);
 }
 
@@ -198,9 +223,24 @@ void step_pods_relabel(const char *node, bool (*may)(const char *node, const cha
 {
     each_entry (it, requests_of(node)) {
         struct request *request = it->value;
-        if (!request->deletes && is_due(request) && may(node, text_at(request->pod, "daemonSet")))
+        if (request->deed == RELABEL_POD && is_due(request) && may(node, text_at(request->pod, "daemonSet")))
             send_request(request);
     }
+}
+
+void step_pods_run_tasks(const char *node)
+{
+    each_entry (it, requests_of(node))
+        if (((struct request *)it->value)->deed >= START_TASK && is_due(it->value))
+            send_request(it->value);
+}
+
+jv step_pods_task_refusal(const char *node)
+{
+    each_entry (it, requests_of(node))
+        if (((struct request *)it->value)->deed == START_TASK)
+            return ((struct request *)it->value)->refusal;
+    return jv_null();
 }
 
 bool step_pods_busy(void)

@@ -82,6 +82,14 @@ static void note_refusal(const char *node, jv *step)
     put(step, value_take(&budget), "patch", "annotations", ANNOTATION_BUDGET);
 }
 
+static void note_task_refusal(const char *node, jv *step)
+{
+    jv refusal = step_pods_task_refusal(node);
+    scoped jv notes = is_string(refusal) ? json_at(table_text(table("node"), node), "annotations") : jv_null();
+    if (is_string(refusal) && !same(refusal, peek(notes, ANNOTATION_TASK_REFUSED)))
+        write_note(step, ANNOTATION_TASK_REFUSED, refusal, jv_string_fmt("Cannot create pod %s", text_of(refusal)));
+}
+
 static void note_obstacle(const char *node, jv *step, jv cause)
 {
     scoped jv annotations = json_at(table_text(table("node"), node), "annotations");
@@ -117,6 +125,8 @@ static jv checked_step(const char *node, bool *passed)
     }
     if (!has_patch && is_null(peek(step, "patch")))
         note_refusal(node, &step);
+    if (!has_patch && is_null(peek(step, "patch")))
+        note_task_refusal(node, &step);
     return step;
 }
 
@@ -143,6 +153,8 @@ static void look_at(const char *node)
     bool passed = false;
     scoped jv step = checked_step(node, &passed);
     step_pods_relabel(node, checks_daemonset);
+    if (!node_busy(node))
+        step_pods_run_tasks(node);
     if (passed)
         step_pods_delete(node);
     if (passed && evictions_due(node, step))
@@ -186,7 +198,7 @@ void steps_on_commit(void)
         return;
     each_row (it, table("step")) {
         struct span step = table_text(table("step"), it->key);
-        static const char *const actions[] = {"patch", "checks", "evict", "delete", "relabel"};
+        static const char *const actions[] = {"patch", "checks", "evict", "delete", "relabel", "start", "end"};
         for (size_t i = 0; i < sizeof actions / sizeof *actions; i++)
             if (json_field(step, actions[i]).at)
                 steps_wake(it->key);

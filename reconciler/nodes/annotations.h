@@ -17,6 +17,7 @@
 #define ANNOTATION_ATTEMPT ANNOTATION_PREFIX "attempt"
 #define ANNOTATION_REFUSED ANNOTATION_PREFIX "refused"
 #define ANNOTATION_BUDGET ANNOTATION_PREFIX "budget"
+#define ANNOTATION_TASK_REFUSED ANNOTATION_PREFIX "task-refused"
 
 /* These are also set while a node only waits, as it may for several families. See family_annotation. */
 #define ANNOTATION_REPLACES ANNOTATION_PREFIX "replaces"

@@ -1,8 +1,8 @@
 /* Any text as a quantity, and any [wanted, live] pair through the applier's comparison. */
 #include "common/format/json.h"
 #include "common/format/quantity.h"
+#include "common/stage/meaning.h"
 #include "reconciler/apply/compare.h"
-#include "reconciler/apply/meaning.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,7 +1,8 @@
 /* Which differences between pod templates are worth a restart. */
 #include "common/format/placement.h"
+#include "common/stage/meaning.h"
+#include "common/stage/template-hash.h"
 #include "reconciler/apply/compare.h"
-#include "reconciler/apply/meaning.h"
 #include "tests/unit/check.h"
 
 static const struct {

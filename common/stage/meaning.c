@@ -1,5 +1,5 @@
 /* The hash of a template's meaning is stored on the workload, so what this file makes of a template must not change. */
-#include "reconciler/apply/meaning.h"
+#include "common/stage/meaning.h"
 
 #include "common/format/json.h"
 #include "common/format/quantity.h"

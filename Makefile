@@ -49,7 +49,7 @@ $(BUILD)/bin/rigger-hook: $(filter-out %/main.o,$(call objects,cli/release))
 # A plan asks the API server what the applier would ask it.
 $(BUILD)/bin/rigger-plan: $(patsubst %,$(BUILD)/obj/reconciler/apply/%.o,budgets quota requests)
 $(BUILD)/bin/rigger-watch $(BUILD)/lib/watch.a: $(call objects,watcher/files)
-$(BUILD)/bin/rigger-upgrade $(BUILD)/lib/upgrade.a: $(call objects,reconciler/nodes)
+$(BUILD)/bin/rigger-upgrade $(BUILD)/lib/upgrade.a: $(call objects,reconciler/nodes reconciler/health)
 $(foreach verb,$(VERBS),$(eval $(call program,$(firstword $(subst :, ,$(verb))),$(lastword $(subst :, ,$(verb))))))
 DATA_LINKS := $(addprefix $(BUILD)/share/rigger/,$(wildcard $(DATA)) deploy/chart)
 

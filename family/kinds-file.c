@@ -3,6 +3,7 @@
 #include "common/base/files.h"
 #include "common/format/yaml.h"
 #include "common/program/data.h"
+#include "family/health-data.h"
 #include "family/implied.h"
 #include "family/references.h"
 #include "family/shape.h"
@@ -45,6 +46,8 @@ static jv parse_and_check(const char *name, const struct buffer *text, jv schema
     if (!is_null(fault))
         return refuse(name, text, fault);
     scoped jv file = implied_added(written);
+    if (!failed(file))
+        value_replace(&file, health_data_implied(file));
     if (!failed(file))
         fault = references_check(file);
     return is_null(fault) ? value_take(&file) : refuse(name, text, fault);

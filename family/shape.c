@@ -2,6 +2,7 @@
 
 #include "common/base/nearest.h"
 #include "common/format/selector.h"
+#include "common/program/options.h"
 
 #include <string.h>
 
@@ -111,8 +112,10 @@ static jv check_text(jv shape, const char *text, jv path)
         scoped jv advice = nearest_advice(text, words);
         return shape_fault(jv_copy(path), jv_string_fmt("\"%s\" is unknown; %s", text, text_of(advice)));
     }
-    scoped jv selector = same_text(text_of(shape), "selector") ? selector_parse(text) : jv_null();
-    return failed(selector) ? shape_fault(jv_copy(path), value_message(selector)) : jv_null();
+    scoped jv parsed = same_text(text_of(shape), "selector") ? selector_parse(text) : jv_null();
+    if (same_text(text_of(shape), "duration"))
+        parsed = flag_value(FLAG_DURATION, text);
+    return failed(parsed) ? shape_fault(jv_copy(path), value_message(parsed)) : jv_null();
 }
 
 static jv refuse_type(jv alternatives, jv value, jv path)

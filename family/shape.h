@@ -4,6 +4,7 @@
  *
  *   text, number, boolean    a scalar of that type; text may not be empty
  *   selector, expression     a label selector as text; a `!jq` scalar
+ *   duration                 a text such as 90s or 5m
  *   anything                 any value
  *   [SHAPE]                  a list of such items
  *   {KEY: SHAPE}             a mapping. A key that ends in ! is required, and the key "*" stands for all others.

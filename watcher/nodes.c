@@ -7,14 +7,20 @@
 #include "common/stage/object.h"
 #include "common/stage/table.h"
 #include "watcher/clock.h"
+#include "watcher/conditions.h"
 #include "watcher/family.h"
 #include "watcher/labels.h"
+#include "watcher/shortfalls.h"
+#include "watcher/signal-times.h"
 #include "watcher/workloads.h"
 #include <stdlib.h>
 #include <string.h>
 
 struct node {
     uint64_t fingerprint;
+    uint64_t boot; /* This is a hash of its UID and its boot ID. */
+    struct conditions *conditions;
+    struct shortfalls *shortfalls;
     struct entry *class;
     char *facts; /* This is {row, class} as JSON, without what follows from labels, marks and time. */
     size_t label_count;
@@ -23,12 +29,12 @@ struct node {
 
 /* These are the parts of a Node's spec and status that its row and class are made from. */
 struct node_fields {
-    struct span unschedulable, taints, info, allocatable, capacity;
+    struct span unschedulable, taints, info, allocatable, capacity, conditions;
     struct span cordoned_by, not_ready_since;
     bool not_ready;
 };
 
-static struct map nodes;
+static struct map nodes, to_review;
 static struct map classes; /* This maps a class's key to its count of nodes, a size_t. */
 static struct map marks;   /* This maps a node's name to a jv, which counts the objects that give it each mark. */
 
@@ -95,6 +101,7 @@ static struct node_fields find_fields(const struct scanned *object)
                                  .info = status[1],
                                  .allocatable = status[2],
                                  .capacity = status[3]};
+    fields.conditions = status[0];
     find_readiness(&fields, status[0]);
     if (span_is(fields.unschedulable, "true"))
         fields.cordoned_by = find_cordoner(object);
@@ -106,7 +113,7 @@ static uint64_t fingerprint_of(const struct scanned *object, const struct node_f
     const struct span spans[] = {
         object->uid,  object->labels,      object->annotations, fields->unschedulable,   fields->taints,
         fields->info, fields->allocatable, fields->cordoned_by, fields->not_ready_since, fields->capacity};
-    uint64_t fingerprint = fields->not_ready;
+    uint64_t fingerprint = conditions_fingerprint(fields->conditions);
     for (size_t i = 0; i < sizeof spans / sizeof *spans; i++)
         fingerprint = fingerprint_both(fingerprint, fingerprint_bytes(spans[i].at, spans[i].length));
     return fingerprint;
@@ -235,6 +242,13 @@ static char *facts_of(const struct scanned *object, const struct node_fields *fi
     return copy_text(text_of(text));
 }
 
+static uint64_t boot_of(const struct scanned *object, const struct node_fields *fields)
+{
+    struct span boot = json_field(fields->info, "bootID");
+    return fingerprint_both(fingerprint_bytes(object->uid.at, object->uid.length),
+                            fingerprint_bytes(boot.at, boot.length));
+}
+
 static void *read_node(const struct reflector *reflector, const char *name, const struct scanned *object)
 {
     (void)reflector;
@@ -256,6 +270,9 @@ static void *read_node(const struct reflector *reflector, const char *name, cons
     }
     struct node *node = allocate(sizeof *node + ids.length);
     node->fingerprint = fingerprint;
+    node->boot = boot_of(object, &fields);
+    node->conditions =
+        conditions_read(fields.conditions, known && known->boot == node->boot ? known->conditions : NULL);
     node->label_count = ids.length / sizeof *node->labels;
     node->facts = facts_of(object, &fields, ids.length > 0);
     if (ids.length)
@@ -268,6 +285,7 @@ static void discard(void *item)
     struct node *node = item;
     for (size_t i = 0; i < node->label_count; i++)
         label_release(node->labels[i]);
+    conditions_free(node->conditions);
     free(node->facts);
     free(node);
 }
@@ -332,6 +350,16 @@ static void follow_deadlines(const char *name, jv row, jv *class)
     }
 }
 
+static void add_health(const char *name, struct node *node, jv *row, jv class)
+{
+    conditions_add(row, node->conditions);
+    shortfalls_add(&node->shortfalls, name, row, peek(class, "labels"));
+    each_field (type, condition, peek(*row, "conditions"))
+        signal_times_await(name, number_at(condition, "since"), publish);
+    each_field (family, shortfall, peek(*row, "shortfalls"))
+        signal_times_await(name, number_at(shortfall, "since"), publish);
+}
+
 static struct entry *join_class(jv class)
 {
     scoped jv key = hash_text(hash_value(class));
@@ -354,14 +382,16 @@ static void leave_class(struct entry *class)
 
 static void publish(const char *name)
 {
-    struct node *node = map_get(&nodes, name);
-    if (!node)
+    const struct entry *entry = map_find(&nodes, name);
+    if (!entry)
         return;
+    struct node *node = entry->value;
     scoped jv facts = json_value((struct span){node->facts, strlen(node->facts)});
     scoped jv row = copy_at(facts, "row");
     scoped jv class = is_object(peek(facts, "class")) ? copy_at(facts, "class") : jv_object();
     add_labels(name, node, &row, &class);
     follow_deadlines(name, row, &class);
+    add_health(entry->key, node, &row, class);
     struct entry *before = node->class;
     node->class = join_class(class);
     leave_class(before);
@@ -377,6 +407,7 @@ static void store(const struct reflector *reflector, const char *name, void *ite
     struct node *node = entry->value = item;
     if (before) {
         node->class = before->class;
+        node->shortfalls = before->shortfalls;
         discard(before);
     }
     publish(name);
@@ -385,9 +416,11 @@ static void store(const struct reflector *reflector, const char *name, void *ite
 static void forget(const struct reflector *reflector, const char *name)
 {
     (void)reflector;
-    struct node *node = map_remove(&nodes, name);
+    struct node *node = map_get(&nodes, name);
     if (!node)
         return;
+    shortfalls_forget(&node->shortfalls);
+    map_remove(&nodes, name);
     leave_class(node->class);
     discard(node);
     clock_cancel(name);
@@ -426,13 +459,31 @@ static bool has_flipped_label(const struct node *node)
     return false;
 }
 
+void node_review(const char *name)
+{
+    map_add(&to_review, name);
+}
+
+void node_note_pod(const char *name)
+{
+    const struct node *node = name ? map_get(&nodes, name) : NULL;
+    if (node && shortfalls_follow_pods(node->shortfalls))
+        node_review(name);
+}
+
 void nodes_settle(void)
 {
-    if (!labels_flipped())
-        return;
-    each_entry (it, &nodes) {
-        if (has_flipped_label(it->value))
-            publish(it->key);
+    bool all = conditions_rules_changed();
+    if (all || labels_flipped()) {
+        each_entry (it, &nodes) {
+            if (all || has_flipped_label(it->value))
+                publish(it->key);
+        }
+        labels_forget_flips();
     }
-    labels_forget_flips();
+    while (to_review.first) {
+        scoped jv name = jv_string(to_review.first->key);
+        map_remove(&to_review, text_of(name));
+        publish(text_of(name));
+    }
 }

@@ -180,10 +180,11 @@ jv pod_status_fields(jv spec, jv status)
         else
             restarts = fmax(restarts, number_at(container.status, "restartCount"));
     }
-    double ready_since = ready ? unix_time(text_at(condition_of(status, "Ready"), "lastTransitionTime")) : 0;
+    double changed = unix_time(text_at(condition_of(status, "Ready"), "lastTransitionTime"));
     return object_of("phase", copy_at(status, "phase"), "ready", jv_bool(ready), "mainReady",
                      jv_bool(!ready && main_container_is_ready(spec, status)), "restarts", jv_number(restarts),
                      "rebooted", jv_bool(rebooted && !ready), "started",
                      jv_number(unix_time(text_at(status, "startTime"))), "trouble",
-                     ready ? jv_null() : trouble_of(spec, status), "readySince", jv_number(ready_since));
+                     ready ? jv_null() : trouble_of(spec, status), "readySince", jv_number(ready ? changed : 0),
+                     "crashingSince", jv_number(restarts >= CRASH_LOOP_RESTARTS ? changed : 0));
 }

@@ -5,7 +5,9 @@
 #include "common/stage/table.h"
 #include "watcher/device-use.h"
 #include "watcher/family.h"
+#include "watcher/nodes.h"
 #include "watcher/pod-status.h"
+#include "watcher/signal-times.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -220,6 +222,8 @@ static void store(const struct reflector *reflector, const char *key, void *item
     const struct pod_row *pod = item;
     table_put_text(table("pod"), key, (struct span){text_of(pod->text), (size_t)size_of(pod->text)});
     index_set(&by_node, key, is_string(pod->node) ? text_of(pod->node) : NULL);
+    node_note_pod(index_group(&by_node, key));
+    signal_times_follow_pod(key);
     discard(item);
 }
 
@@ -227,6 +231,8 @@ static void forget(const struct reflector *reflector, const char *key)
 {
     (void)reflector;
     table_put(table("pod"), key, jv_null());
+    node_note_pod(index_group(&by_node, key));
+    signal_times_follow_pod(key);
     index_set(&by_node, key, NULL);
 }
 

@@ -9,6 +9,9 @@
 #define REASON_INITIALIZING "Initializing"
 #define REASON_NOT_READY "NotReady"
 
+/* One crash may be an accident. From so many restarts on, a row has `crashingSince`. */
+enum { CRASH_LOOP_RESTARTS = 2 };
+
 /* Returns one word for the pod's state:
  *
  *   ready        All its containers are ready.

@@ -66,6 +66,26 @@ data:
   onDemand: boolean
   podNodes: boolean
   deviceUse: {runtimeClasses: [text], variables: [text], offValues: [text], hostPaths: [text], cdiDevices: [text]}
+  health:
+    nodes: [selector]
+    pluginPods: [selector]
+    driverPods: [selector]
+    otherPods: [selector]
+    podsDependOn: [text]
+    paused: [selector]
+    optedOut: [selector]
+    uncounted: [selector]
+    devices: {resources!: [text], counted: [text], model: text, count: text, replicas: text, installed: text,
+              like: [text]}
+    signals:
+      - condition!: &texts {$either: [text, [text]]}
+        status: {$oneOf: ["True", "False", Unknown]}
+        reason: *texts
+        message: *texts
+        action!: {$oneOf: [Note, Restart, Reboot, Hold]}
+        for: duration
+        monitor: boolean
+        means: text
   upgrade:
     strategy: {$oneOf: [replace-pod]}
     states: {done: text, required: text, cordon: text, jobs: text, eviction: text, drain: text, restart: text,

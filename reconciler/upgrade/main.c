@@ -36,7 +36,7 @@ int main(int argc, char **argv)
         .pure = true,
         .reads = {"family", "synced", "class", "node", "placement"},
         .reads_transient = {"object", "live", "pod", "revision", "verdict", "desired"},
-        .writes = {"step", "rollout", "retention"},
+        .writes = {"step", "rollout", "retention", "health"},
         .on_commit = plan,
     };
     const struct stage foresee = {

@@ -1,6 +1,7 @@
 #include "reconciler/upgrade/planner.h"
 
 #include "reconciler/nodes/maintenance.h"
+#include "reconciler/upgrade/health-rows.h"
 #include "reconciler/upgrade/pods.h"
 #include "reconciler/upgrade/rendered.h"
 #include "reconciler/upgrade/replace.h"
@@ -21,6 +22,7 @@ void planner_update(double now)
     maintenance_count(now);
     maintenance_publish(now);
     rendered_publish();
+    health_rows_update();
     fleet_settle();
 }
 

@@ -9,7 +9,8 @@ LIBRARIES = ("common/base", "common/format", "common/program", "common/rules", "
 # What else the files under a folder may include.
 SHARED = {"cli": {"cli/lib"}, "cli/hook": {"cli/release"}, "cli/plan": {"reconciler/apply"},
           "watcher": {"watcher", "watcher/files"},
-          "reconciler": {"reconciler/nodes"}}
+          "reconciler": {"reconciler/nodes"}, "reconciler/nodes": {"reconciler/health"},
+          "reconciler/upgrade": {"reconciler/health"}}
 
 
 def allowed(folder):

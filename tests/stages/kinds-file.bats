@@ -134,6 +134,6 @@ refuses_file() {
   cp "$ROOT/watcher/kinds/karpenter.yaml" other/watcher/kinds/copy.yaml
   is fleet,intel,nvidia served
   is fleet,intel,nvidia served --family-dir other
-  is intel served --families intel
+  is fleet,intel served --families intel
   says '(nvidia,intel)' rigger watch --help
 }

@@ -13,7 +13,22 @@ options:
     type: text
     argument: NAME
     help: for Intel's plugins, unless DEVICEPLUGIN_NAMESPACE is set
-data: {podNodes: true, onDemand: true}
+data:
+  podNodes: true
+  onDemand: true
+  # How a node with a broken GPU is told. docs/reference/health.md has the format.
+  health:
+    nodes: [intel.feature.node.kubernetes.io/gpu=true]
+    pluginPods: [app=intel-gpu-plugin]
+    devices:
+      resources: [gpu.intel.com/i915, gpu.intel.com/xe]
+      # The plugin drops a lost card from the capacity, so only like nodes show that it is missing.
+      model: gpu.intel.com/product
+      like: [gpu.intel.com/family]
+      installed: gpu.intel.com/device.count
+    # The driver is the host's, and only a reboot starts it again.
+    signals:
+      - {condition: [DevicesUnhealthy, NoDevicesAllocatable, DevicesMissing], action: Reboot, for: 10m}
 # Upstream may have run with another namespace.
 elsewhere: >-
   app in (intel-dlb-plugin, intel-dsa-plugin, intel-fpga-plugin, intel-gpu-plugin, intel-iaa-plugin, intel-npu-plugin,

@@ -38,7 +38,8 @@ data:
       pool: rigger/driver-pool
       client: nvidia.com/gpu.deploy.client
     clientPause: paused-for-driver-upgrade
-    driverPods: [app.kubernetes.io/component=nvidia-driver, app=nvidia-driver-daemonset] # selectors; any may match
+    # These are selectors, of which any may match.
+    driverPods: &driverPods [app.kubernetes.io/component=nvidia-driver, app=nvidia-driver-daemonset]
     # vGPU managers are never upgraded, but they too leave only a node whose virtual machines are gone.
     hostDriverPods:
       - app.kubernetes.io/component=nvidia-vgpu-host-manager
@@ -49,6 +50,61 @@ data:
     resources: [nvidia.com/gpu, nvidia.com/mig-] # a pod that asks for a name with such a start is a GPU pod
     digest: DRIVER_CONFIG_DIGEST
     event: {reason: GPUDriverUpgrade, source: nvidia-gpu-operator}
+  # How a node with a broken GPU is told. docs/reference/health.md has the format.
+  health:
+    nodes: [nvidia.com/gpu.present=true]
+    pluginPods: [app=nvidia-device-plugin-daemonset, app=nvidia-sandbox-device-plugin-daemonset]
+    driverPods: *driverPods
+    otherPods: [app=nvidia-operator-validator, app=nvidia-dra-driver-kubelet-plugin]
+    podsDependOn:
+      - feature.node.kubernetes.io/kernel-version.full
+      - nvidia.com/device-plugin.config
+      - nvidia.com/mig.config
+    paused:
+      - nvidia.com/gpu.deploy.device-plugin,nvidia.com/gpu.deploy.device-plugin notin (true,false)
+      - nvidia.com/gpu.deploy.sandbox-device-plugin,nvidia.com/gpu.deploy.sandbox-device-plugin notin (true,false)
+      - nvidia.com/mig.config.state in (pending,rebooting)
+      - nvidia.com/vgpu.config.state=pending
+    optedOut: [nvidia.com/gpu.deploy.device-plugin=false, nvidia.com/gpu.deploy.operands=false]
+    # Unless the strategy is `single`, the count label is of whole GPUs, also of those that are partitioned.
+    uncounted: ["nvidia.com/mig.config,nvidia.com/mig.config!=all-disabled,nvidia.com/mig.strategy!=single"]
+    devices:
+      # Names in capitals are GPUs for virtual machines. Others under nvidia.com may be network adapters.
+      resources: [nvidia.com/gpu*, nvidia.com/mig-*, nvidia.com/pgpu, "nvidia.com/[A-Z]*"]
+      counted: [nvidia.com/gpu, nvidia.com/gpu.shared]
+      model: nvidia.com/gpu.product
+      count: nvidia.com/gpu.count
+      replicas: nvidia.com/gpu.replicas
+      like: [nvidia.com/gpu.machine, nvidia.com/mig.config, nvidia.com/device-plugin.config]
+    signals:
+      # NVSentinel. A message has a record for each fault, so the gravest action that it recommends must come first.
+      - {condition: GpuDcgmConnectivityFailure, action: Note, monitor: true, means: NVSentinel cannot reach DCGM}
+      - condition: &nvsentinel
+          [GpuMemWatch, GpuNvlinkWatch, GpuPcieWatch, GpuThermalWatch, GpuPowerWatch, GpuInforomWatch, GpuSmWatch,
+           GpuMcuWatch, GpuPmuWatch, GpuDriverWatch, GpuCpusetWatch, SysLogsXIDError, SysLogsSXIDError,
+           SysLogsGPUFallenOff]
+        message: [Action=REPLACE_VM, Action=CONTACT_SUPPORT, Action=RUN_FIELDDIAG, Action=RUN_DCGMEUD, Action=CUSTOM]
+        action: Hold
+        for: 2m
+      # A driver restart leaves the modules loaded and resets no GPU, so a reset takes a reboot.
+      - condition: *nvsentinel
+        message: [Action=COMPONENT_RESET, Action=RESTART_VM, Action=RESTART_BM]
+        action: Reboot
+        for: 2m
+      - {condition: *nvsentinel, message: Action=UNKNOWN, action: Hold, for: 10m}
+      - {condition: *nvsentinel, message: Action=NONE, action: Note}
+      - {condition: [GpuThermalWatch, GpuPowerWatch, GpuInforomWatch], action: Hold, for: 10m}
+      - {condition: [GpuCpusetWatch, CSPMaintenance], action: Note}
+      - {condition: *nvsentinel, action: Reboot, for: 2m}
+      # EKS's node monitoring agent. A later fault replaces the reason, and the message keeps the earlier ones.
+      - &eks {condition: AcceleratedHardwareReady, status: "False", action: Hold, for: 10m,
+              reason: [NvidiaXID54Error, NvidiaXID142Error, DCGMDiagnosticFailure]}
+      - {<<: *eks, reason: [DCGMError, FabricManagerNotRunning], message: [XID, Xid], action: Reboot}
+      - {<<: *eks, reason: DCGMError, action: Note, monitor: true, means: EKS's agent cannot reach DCGM}
+      - {<<: *eks, reason: FabricManagerNotRunning, action: Restart}
+      - {condition: AcceleratedHardwareReady, status: "False", action: Reboot, for: 10m}
+      # GKE's device plugin.
+      - {condition: XidCriticalError, action: Reboot, for: 5m}
 
 resources:
   - apiVersion: nvidia.com/v1
@@ -188,6 +244,8 @@ nodes:
     - nvidia.com/gpu.present
     - nvidia.com/gpu.deploy.*
     - nvidia.com/gpu.product
+    - nvidia.com/gpu.sharing-strategy
+    - nvidia.com/mig-*
     - nvidia.com/gpu.workload.config
     - nvidia.com/gpu-operator.driver.owner
     - nvidia.com/mig.capable

@@ -6,6 +6,8 @@
 #include "statusd/census.h"
 #include "statusd/events.h"
 #include "statusd/gauges.h"
+#include "statusd/gpu-series.h"
+#include "statusd/health-series.h"
 #include "statusd/report.h"
 #include "statusd/server.h"
 #include "statusd/writer.h"
@@ -30,6 +32,10 @@ static void on_commit(void)
         synced &= span_is(json_field(row, "synced"), "true") || json_field(row, "hosts").at;
     }
     census_on_commit();
+    if (stage_on_bus()) {
+        gpu_series_on_commit();
+        health_series_on_commit();
+    }
     report_on_commit();
     server_set_synced(synced);
 }
@@ -45,7 +51,8 @@ int main(int argc, char **argv)
                               "  rigger status --dry-run <recording | jq 'select(.table == \"report\")'",
                   .shown = "dry-run kubeconfig context bus metrics-bind-address health-probe-bind-address family-dir"},
         .after = "apply",
-        .reads = {"family", "synced", "lease", "object", "revision", "verdict", "rollout", "maintenance", "outcome"},
+        .reads = {"family", "synced", "lease", "object", "revision", "verdict", "rollout", "maintenance", "outcome",
+                  "class", "health"},
         .reads_transient = {"pod", "node", "placement"},
         .writes = {"report"},
         .on_start = start,

@@ -4,6 +4,7 @@
 #include "common/http/http.h"
 #include "common/program/options.h"
 #include "statusd/gauges.h"
+#include "statusd/series.h"
 #include "statusd/stages.h"
 
 #include <stdatomic.h>
@@ -49,6 +50,7 @@ static void write_metrics(struct http_response *response)
     struct buffer *out = &response->body;
     response->type = "text/plain; version=0.0.4; charset=utf-8";
     gauges_write(out);
+    series_write(out);
     metric_header(out, "rigger_build_info", "gauge", "The version of rigger, as a label.");
     buffer_add_text(out, "rigger_build_info{version=\"" RIGGER_VERSION "\"} 1\n");
     metric_header(out, "rigger_synced", "gauge", "1 if every family has listed all that it watches.");

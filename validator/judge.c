@@ -4,6 +4,7 @@
 #include "common/program/log.h"
 #include "common/stage/object.h"
 #include "common/stage/stage.h"
+#include "validator/order.h"
 #include "validator/place.h"
 
 static jv needed_objects(jv claim)
@@ -60,6 +61,9 @@ void judge_resource(struct family_state *family, const char *key)
         return;
     }
     scoped jv input = judge_input(family, key, resource);
+    scoped jv out_of_order = order_fault(key, resource, family->row);
+    if (!failed(input) && !is_null(out_of_order))
+        put(&input, jv_copy(out_of_order), "waits");
     scoped jv fingerprint = failed(input) ? jv_false() : hash_text(fingerprint_value(input));
     if (!failed(input) && same(fingerprint, peek(family->judged, key)))
         return;
@@ -68,6 +72,8 @@ void judge_resource(struct family_state *family, const char *key)
     if (failed(verdict))
         value_replace(&verdict, refusal(verdict));
     if (is_object(verdict)) {
+        if (!is_null(out_of_order))
+            order_refuse(&verdict, out_of_order);
         put(&verdict, jv_string(family->name), "family");
         put(&verdict, copy_at(resource, "metadata", "uid"), "uid");
         put(&verdict, copy_at(resource, "metadata", "generation"), "generation");

@@ -4,6 +4,7 @@
 #include "common/stage/object.h"
 #include "common/stage/table.h"
 #include "validator/judge.h"
+#include "validator/order.h"
 #include "validator/place.h"
 
 #include <stdlib.h>
@@ -129,6 +130,7 @@ static void update_family(struct family_state *family, bool is_new, const struct
     each_entry (object, is_new ? &table("object")->rows : &table("object")->changes)
         changed |= update_object(family, object->key);
     mark_due_by_needs(family);
+    order_mark_due(family->claims, &family->due);
     if (true_at(family->row, "data", "onDemand") && size_of(family->claims) == 0) {
         unplace_all(family);
     } else {

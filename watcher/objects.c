@@ -41,6 +41,8 @@ static jv metadata_row(jv object)
     }
     if (source.files && is_string(peek(object, SOURCE_FIELD))) {
         put(&row, copy_at(object, SOURCE_FIELD), "source");
+        if (is_object(peek(object, SOURCES_FIELD)))
+            put(&row, copy_at(object, SOURCES_FIELD), "sources");
         if (same_text(text_at(object, "kind"), "ConfigMap") && is_object(peek(object, "data")))
             put(&row, copy_at(object, "data"), "data"); /* A plan shows how the files change it. */
     }

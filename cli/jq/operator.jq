@@ -104,5 +104,5 @@ def recorded:
   | [.rows | to_entries[] | {name: .key, row: .value}]
   | { env: ( map(.row.env + ([{key: ($files[.name].namespace.env[0] | values), value: .row.namespace}] | from_entries))
              | add // {} | _read_by($files) ),
-      families: map(.name),
+      families: map(select(.row.hosts == null).name),
       options: (map(_recorded_options($files)) | from_entries) };

@@ -49,7 +49,7 @@ def plan_markdown:
   ([verdict_sentences.text] | "### \(.[0])", (.[1:][] | "", "**\(.)**")),
   (unknown_notes | _list("Cannot know")),
   (.faults | notes | _list("Refused (what is deployed keeps running)")),
-  (select(.restarts != []) | [driver_lines][1:] | _code_block("text"; 12000)),
+  (select(.restarts + .repairs != []) | [driver_lines][1:] | _code_block("text"; 12000)),
   (select(.operands != []) | "", "**\(operands_title)**", ([operand_lines] | _code_block("text"; 3000))),
   (.warnings | notes | _list("Warnings")),
   ( edits_title as $title | other_edits | select(length > 0)

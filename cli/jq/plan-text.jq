@@ -2,6 +2,7 @@
 # Its length does not grow with the fleet. plan-markdown.jq arranges the same lines for a pull request's comment.
 include "cli/jq/words";
 include "cli/jq/diff";
+include "cli/jq/plan-schedule";
 include "cli/jq/plan-verdict";
 
 def at_most($most; $indent; lines):
@@ -24,7 +25,7 @@ def _edit_text($known):
 def _blamed_edits($plan):
   .[0].rollout as $resource
   | (map(.reason) | unique) as $reasons
-  | [$plan.edits[] | select(.restarts and $reasons - ["outdated", "requested"] != [])]
+  | [$plan.edits[] | select(.restarts and $reasons - ["outdated", "requested", "rollback"] != [])]
   | if all(.resource != $resource) or any($reasons[]; . == "owner" or . == "removed") then .
     else map(select(.resource == $resource)) + map(select(.resource | startswith("ConfigMap/"))) end;
 
@@ -40,7 +41,7 @@ def _causes($plan):
     ([$changes[].overlays[]] | unique[] | "overlay \(.)"),
     ( map(.reason) | unique[]
       | { owner: "nodes change their owner or their DaemonSet", removed: "nodes lose their driver for good",
-          replaced: "its DaemonSet is replaced or removed",
+          replaced: "its DaemonSet is replaced or removed", rollback: "nodes return to the proven driver",
           outdated: "pods are outdated already", requested: "an upgrade was requested" }[.] // empty );
 
 def _flow_text:
@@ -57,6 +58,7 @@ def _held_text:
 # In: the restarts of one resource.
 def _rollout_rows($plan):
   (_causes($plan) | ["because", .]),
+  (.[0].rollout as $resource | $plan | schedule_rows($resource)),
   ( [.[] | select(.wave)] | group_by([.wave, _flow_text])
     | (.[:4][] | ["wave \(.[0].wave)", (map(.node) | listed(6)) + (.[0] | _flow_text)]),
       (.[4:] | select(length > 0) | ["then", "\(map(length) | add) more, up to wave \(.[-1][0].wave)"]) ),
@@ -74,11 +76,14 @@ def _rollout_rows($plan):
     | (.[:5][] | [("blocked" | styled("red")), "\(.node): pod \(.pod) \(.cause); \(.fix)"]),
       (select(length > 5) | ["", "and \(length - 5) more"]) );
 
+def _restarts_by_resource: .restarts | map(select(.reason != "repair")) | group_by(.rollout);
+
 def driver_lines:
   . as $plan
-  | .restarts | group_by(.rollout)
-  | at_most(10; "  "; "", ["  ", (.[0].rollout // "no owner" | styled("bold")), ": \(length | counted("node"))"],
-                      ([_rollout_rows($plan)] | columns("    ")));
+  | ( _restarts_by_resource
+      | at_most(10; "  "; "", ["  ", (.[0].rollout // "no owner" | styled("bold")), ": \(length | counted("node"))"],
+                          ([_rollout_rows($plan)] | columns("    "))) ),
+    repair_lines;
 
 # In: an item of `operands`, or the sums of all.
 def _fates:
@@ -100,7 +105,7 @@ def edits_title: if .restarts == [] then "Edits" else "Other edits" end;
 # Out: the edits that no `because` shows.
 def other_edits:
   . as $plan
-  | .edits - [.restarts | group_by(.rollout)[:10][] | _blamed_edits($plan)[:10][]];
+  | .edits - [_restarts_by_resource[:10][] | _blamed_edits($plan)[:10][]];
 
 def edit_lines($most):
   at_most($most; "  ";
@@ -149,7 +154,9 @@ def objects_title:
   | "Objects: \(join(", "))";
 
 # In: faults or warnings. Several parts of a resource may have the same one. A GPU's unasked use is told above.
-def notes: map(select(.code != "unrequested-gpu") | "\(.resource | _short_key): \(.text)") | distinct_by(.);
+def notes:
+  map(select(.code != "unrequested-gpu") | [(.source | values), (.resource | _short_key), .text] | join(": "))
+  | distinct_by(.);
 
 def unknown_notes: [.unknown[].cause] | distinct_by(.);
 

@@ -8,6 +8,7 @@ def _sentence($style; sentence): length | select(. > 0) | sentence | styled($sty
 
 def _driver_sentences:
   .restarts
+  | map(select(.reason != "repair"))
   | map(select(.wave)) as $moving
   | map(select(.wave | not)) as $held
   | ($moving | map(select(.reason != "removed"))) as $restarting
@@ -26,6 +27,7 @@ def _driver_sentences:
 def _doubt:
   select(.unknown != [])
   | if .restarts != [] then "This plan is incomplete, so more may happen."
+    elif all(.unknown[]; .about == "repair") then "This plan cannot tell whether a node would be repaired."
     elif all(.unknown[]; .about == "eviction") then "This plan cannot tell whether a pod would be evicted."
     else "This plan cannot tell whether a driver would restart." end
   | styled("yellow");
@@ -33,6 +35,7 @@ def _doubt:
 # Out: styled sentences, the gravest first. There is no all-clear while anything is unknown.
 def verdict_sentences:
   _driver_sentences,
+  (.repairs | _sentence("red"; "\(counted("node")) would be taken out of service for a repair.")),
   (.pods.evict | _sentence("red"; "\(counted("pod")) would be evicted.")),
   (select(.refused) | "rigger would refuse what the files say." | styled("red")),
   _doubt,

@@ -4,6 +4,7 @@ include "common/jq/k8s";
 include "cli/jq/words";
 include "cli/jq/diff";
 include "cli/jq/plan-edits";
+include "cli/jq/plan-policies";
 include "cli/jq/plan-warnings";
 
 def _faults:
@@ -12,8 +13,9 @@ def _faults:
       | {resource: .owner, part, cause: "the API server would refuse to write its \(.after.kind): \(.refusal)"} ),
     (.verdict | to_entries[] | {resource: .key} + .value.faults[]?),
     (.rollout | to_entries[] | {resource: .key} + .value.faults[]?),
+    policy_faults,
     (.desired | to_entries[] | {resource: .key} + (.value.parts[]? | select(.fault) | {part: .name} + .fault)) )
-  | {resource, part, overlay, text: fault_text};
+  | {resource, part, overlay, text: fault_text} + ({source} | with_entries(select(.value)));
 
 def _change($input):
   .key as $key
@@ -67,11 +69,14 @@ def answer:
       operands: [.operands | to_entries | sort_by(.key)[] | {key, restart: 0, remove: 0, outdate: 0} + .value],
       changes: [.changes | to_entries | sort_by(.key)[] | _change($input) | if $input.settled then _as_own else . end],
       nodes: ([.nodes[] | _node_change] | group_by(.diff) | map({names: (map(.names[]) | sort), diff: .[0].diff})),
-      faults: [_faults], warnings: ([warnings] | unique), unchecked: [_unchecked], unknown }
+      faults: [_faults], warnings: ([warnings, policy_warnings] | unique), unchecked: [_unchecked], unknown,
+      schedules: schedules }
+  | .repairs = (.restarts | map(select(.reason == "repair")))
+  | .restarts |= map(select(.reason != "repair" or .action != "Hold"))
   | .removals = (.restarts | map(select(.reason == "removed")))
   | .waves = ([.restarts[].wave] | max // 0)
-  | .evictions = ([.restarts[] | .evicts[]?, .evictsLater[]?, .blocks[]?] | length)
-  | .changed = (.edits + .changes + .nodes + .restarts + .operands != [])
+  | .evictions = ([.restarts + .repairs | unique[] | .evicts[]?, .evictsLater[]?, .blocks[]?] | length)
+  | .changed = (.edits + .changes + .nodes + .restarts + .repairs + .operands != [])
   | .refused = ([.edits[] | .overlay // .resource] as $edited
                 | any(.faults[], .warnings[] | select(has("part")).resource, .overlay; IN($edited[])));
 

@@ -13,6 +13,8 @@ def _about($about): {$about, cause: .};
 
 def _is_overlay: .kind == "ConfigMap" and .metadata.labels["rigger/overlay"] != null;
 
+def _is_policy: .kind == "MaintenancePolicy";
+
 def _group: .apiVersion | [arrays[], strings][0] // "" | split("/") | if length > 1 then .[0] else "" end;
 
 # In: the kinds files. Out: a map from GROUP/KIND to the family that declares it in one of the sections.
@@ -62,7 +64,7 @@ def _blind_families:
   (.files | _kinds(.resources)) as $resources
   | . as {$families}
   | [.change[].objects[] | $resources[_kind_key] | values] | unique[]
-  | $families[.] | select(. and (.synced | not))
+  | $families[.] | select(. and ((.synced | not) or (.hosts and .waiting)))
   | "the family \(.name): \(.waiting)";
 
 def _wrong_namespaces:
@@ -123,7 +125,8 @@ def _changed_rows:
 def _unsampled:
   select(.origin == "manifests" and .pods.running != {})
   | . as {$before, $pods}
-  | _changed_rows | select(($before.rows[.key].spec.nodeSelector | length) > 0 and ($pods.running[.key] | not))
+  | _changed_rows | select(.value | _is_policy | not)
+  | select(($before.rows[.key].spec.nodeSelector | length) > 0 and ($pods.running[.key] | not))
   | "no node of --from runs \(.key); add one that it selects, or use a snapshot";
 
 # Where one folder is compared with another, a resource that the second lacks may well be meant to go.
@@ -139,14 +142,30 @@ def _is_recorded_label($files):
   . as $key
   | [$files[].nodes.labels[]? | . as $name | $key == . or (endswith("*") and ($key | startswith($name[:-1])))] | any;
 
+def _selected_pairs: [.[] | select(_is_policy | not).spec.nodeSelector | objects | to_entries[]];
+
+def _policy_labels:
+  [ .[] | select(_is_policy).spec
+    | (.nodeSelector, .rollout.stages[]?.nodeSelector | (.matchLabels // {} | keys[]), .matchExpressions[]?.key),
+      (.groupBy | values) ];
+
 # A recording has the labels that the families name, and the pairs that some resource selected on.
 def _unrecorded_labels:
   select(.origin == "recording" and .change != [])
   | . as {$files}
-  | [.before.rows[].spec.nodeSelector | objects | to_entries[]] as $recorded
-  | [.rows[].spec.nodeSelector | objects | to_entries[]] - $recorded | unique[]
-  | select(.key | _is_recorded_label($files) | not)
-  | "which nodes have the label \(.key)=\(.value): a recording does not hold it, and a snapshot does";
+  | (.before.rows | _policy_labels) as $whole
+  | ( ((.rows | _selected_pairs) - (.before.rows | _selected_pairs) | unique[] | [.key, "\(.key)=\(.value)"]),
+      (.rows | _policy_labels | unique[] | [., .]) )
+  | select([.[0]] - $whole != [] and (.[0] | _is_recorded_label($files) | not))
+  | "which nodes have the label \(.[1]): a recording does not hold it, and a snapshot does";
+
+# A snapshot holds nothing that changes by itself, so it has no node's health. Only a gate on repairs asks for that.
+def _unseen_health:
+  select(.given.repairGate)
+  | (.blind.MaintenancePolicy | values),
+    ( select([.rows[] | select(_is_policy and .spec.repair != null)] != [])
+      | select(.origin == "snapshot" or (.origin == "recording" and .change != []))
+      | "which nodes would be repaired: only the cluster can tell how healthy they are" );
 
 # Among manifests, a pod of any kind outside the operator's namespace shows that they were meant to hold the pods.
 def _unseen_pods:
@@ -166,7 +185,8 @@ def reasons:
     (.assumed[] | "whether \(.) exists: no permission to list its kind")
     | _about("all") ),
   (_refused_before, _other_chart, _held_back, _unsampled, _unrecorded_labels, _left_out | _about("driver-restart")),
-  (_unseen_pods | _about("eviction"));
+  (_unseen_pods | _about("eviction")),
+  (_unseen_health | _about("repair"));
 
 # A driver's image depends on its nodes' operating system and kernel, so it is listed only where there is a node.
 def _without_nodes:

@@ -53,7 +53,7 @@ def recorded_object:
   | if .live then .live + (.object | {status} | _present)
     elif .object.kind == "ConfigMap" then .object | _config_map
     else .object | _with_summary | if .spec then _as_applied({spec}) else . end end
-  | del(.summary, .source, .metadata.uidMadeUp)
+  | del(.summary, .source, .sources, .metadata.uidMadeUp)
   | ., (select($hash) | _revision($hash));
 
 def _with_uid: .metadata.uid = "settled-\(key)";

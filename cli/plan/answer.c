@@ -5,6 +5,7 @@
 #include "cli/plan/effects.h"
 #include "cli/plan/pods.h"
 #include "cli/plan/rules.h"
+#include "cli/plan/schedules.h"
 #include "cli/plan/suspects.h"
 #include "cli/plan/try-evictions.h"
 #include "cli/plan/try-pods.h"
@@ -105,6 +106,7 @@ jv answer_from(struct source *source, const struct source *before)
     static const char *const TABLES[] = {"family", "verdict", "desired", "outcome", "rollout", NULL};
     for (const char *const *table = TABLES; *table; table++)
         put(&input, snapshot_table(&source->judged, *table), *table);
+    schedules_add(source, &input);
     put(&input, pods_by_owner(&source->seen), "podCounts");
     put(&input, jv_bool(before->judged.commits > 0), "settled");
     put(&input, left_out(source, before), "leftOut");

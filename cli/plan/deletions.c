@@ -262,9 +262,11 @@ jv deletions_apply(const struct proposal *proposal, struct source *source, const
         jv row = peek_field(rows, key);
         if (!is_null(peek(row, "metadata", "deletionTimestamp")))
             continue;
-        scoped jv next = is_resource(&source->seen, text_at(row, "kind"))
-                             ? being_deleted(row, source, before, text_of(key))
-                             : jv_null();
+        /* A policy owns nothing, so it goes at once. */
+        scoped jv next =
+            is_resource(&source->seen, text_at(row, "kind")) && !starts_with(text_of(key), "MaintenancePolicy/")
+                ? being_deleted(row, source, before, text_of(key))
+                : jv_null();
         if (!is_null(next))
             put(&next, jv_copy(cause), "source");
         snapshot_put(&source->seen, "object", text_of(key), next);

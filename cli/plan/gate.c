@@ -11,10 +11,10 @@ static bool fails_on(const char *condition)
 void gate_check_usage(void)
 {
     if (option_given("fail-on") && size_of(option("fail-on")) == 0)
-        die(EXIT_USAGE, "--fail-on takes driver-restart or eviction, and may not be empty");
+        die(EXIT_USAGE, "--fail-on takes driver-restart, eviction or repair, and may not be empty");
     each_item (condition, option("fail-on")) {
-        if (!is_among(text_of(condition), "driver-restart eviction"))
-            die(EXIT_USAGE, "--fail-on takes driver-restart or eviction, not \"%s\"", text_of(condition));
+        if (!is_among(text_of(condition), "driver-restart eviction repair"))
+            die(EXIT_USAGE, "--fail-on takes driver-restart, eviction or repair, not \"%s\"", text_of(condition));
     }
     if (option_on("images") && gate_is_asked())
         die(EXIT_USAGE, "--images only lists images, so it does not go with --fail-on or --exit-code");
@@ -35,13 +35,16 @@ static const char *obstacle_in(jv answer)
         return "--fail-on driver-restart: drivers would restart";
     if (fails_on("eviction") && number_at(answer, "evictions") > 0)
         return "--fail-on eviction: pods would be evicted, or would block a node";
+    if (fails_on("repair") && size_of(peek(answer, "repairs")) > 0)
+        return "--fail-on repair: nodes would be repaired";
     return NULL;
 }
 
 /* An eviction follows from a restart, so a gate that cannot know of restarts cannot know of evictions either. */
 static bool bears_on_the_gate(jv reason)
 {
-    return same_text(text_at(reason, "about"), "eviction") ? fails_on("eviction") : gate_is_asked();
+    const char *about = text_at(reason, "about");
+    return is_among(about, "eviction repair") ? fails_on(about) : gate_is_asked();
 }
 
 int gate_status(jv answer)

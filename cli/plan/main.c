@@ -90,7 +90,7 @@ int main(int argc, char **argv)
         {"offline", 0, FLAG_SWITCH, NULL, NULL, "use no cluster: the files are all there is"},
         {"exit-code", 0, FLAG_SWITCH, NULL, NULL, "exit with 1 if anything would change"},
         {"fail-on", 0, FLAG_LIST, "A,B", NULL,
-         "exit with 1 on a driver-restart or on an eviction, and with 3 if that cannot be known"},
+         "exit with 1 on a driver-restart, eviction or repair, and with 3 if that cannot be known"},
         {"images", 0, FLAG_SWITCH, NULL, NULL, "list every image that would be used, and nothing else"},
         {"output", 'o', FLAG_TEXT, "FORMAT", NULL, "text, json, or markdown for a pull request's comment"},
         FAMILIES_FLAG("instead of the operator's"),

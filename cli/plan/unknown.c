@@ -150,6 +150,7 @@ jv unknown_find(const struct proposal *proposal, struct source *source, const st
     put(&facts, sorted_keys(source->deleted), "deleted");
     put(&facts, object_of("prune", jv_bool(option_given("prune")), "familyDir", jv_bool(option_given("family-dir"))),
         "given");
+    put(&facts, jv_bool(has_text(option("fail-on"), "repair")), "given", "repairGate");
     put(&facts, jv_bool(option_on("offline") && size_of(proposal->base) == 0 && !gate_is_asked()), "given",
         "emptyCluster");
     scoped jv reasons = or_empty(before->unknown);

@@ -85,7 +85,7 @@ static jv node_entry(const struct source *source, const char *name, jv row, jv l
     }
     if (*text_at(class, "runtime"))
         put(&node, copy_at(class, "runtime"), "runtime");
-    if (is_object(forecast) && !same_text(text_at(forecast, "reason"), "requested"))
+    if (is_object(forecast) && !is_among(text_at(forecast, "reason"), "requested repair"))
         put(&node, jv_string(same_text(text_at(forecast, "flow"), "restart-only") ? "restart-only" : "driver"),
             "outdated");
     return node;

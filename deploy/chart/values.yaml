@@ -13,6 +13,9 @@ rigger:
   kubeApiQps: null # requests a second
   discoveryGrace: null # how long a node keeps its driver after its discovery labels vanish, such as 10m
   gpuReadyTaint: "" # the key of a startup taint to lift once a node's GPUs work
+  # Staged rollouts, maintenance windows and repairs: the spec of a MaintenancePolicy, by its name. For example
+  #   training: {windows: [{days: [Sat], start: "22:00", duration: 6h}], rollout: {stages: [{name: canary, nodes: 2}]}}
+  maintenancePolicies: {}
   # For every stage; such as a family of your own, with --families=NAME and --family-dir=FOLDER.
   extraArgs: []
   extraVolumes: []

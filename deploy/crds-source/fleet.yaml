@@ -1,6 +1,6 @@
 # MaintenancePolicy. generate.py explains the notation.
 #
-# `rigger watch -f` cannot run CEL, so validator/rules/fleet/schema.jq has each CEL rule once more, with the same message.
+# `rigger watch -f` cannot run CEL, so watcher/kinds/fleet.jq has each CEL rule once more, with the same message.
 # Every list and text has a greatest size, because the API server refuses a CEL rule whose cost it cannot bound.
 kinds:
   MaintenancePolicy:

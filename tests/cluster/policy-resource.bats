@@ -1,5 +1,6 @@
 # The MaintenancePolicy resource around the planner: what the watcher adds for it, and how its status is written.
 load ../lab/helpers
+load ../packaging/helpers
 
 # row TABLE KEY JQ: part of the newest such row in the log of the program `watch`.
 row() {
@@ -65,4 +66,46 @@ set_status() { kubectl patch maintenancepolicy/all --subresource status --type m
   kubectl delete crd/maintenancepolicies.fleet.rigger
   is_gone() { rigger watch --once >watch.log && is null row family fleet .; }
   eventually is_gone
+}
+
+@test "the API server and the check of files refuse the same policies, by the same field and in the same words" {
+  while read -r wanted spec; do
+    printf 'apiVersion: fleet.rigger/v1alpha1\nkind: MaintenancePolicy\nmetadata: {name: p}\nspec: %s\n' "$spec" >p.yaml
+    server=$(curl --silent --cacert "$LAB_DIR/ca.crt" --header "Authorization: Bearer $(<"$LAB_DIR/admin.token")" \
+      --header 'Content-Type: application/yaml' --data-binary @p.yaml \
+      "$LAB_SERVER/apis/fleet.rigger/v1alpha1/maintenancepolicies?dryRun=All&fieldValidation=Strict" |
+      jq -r '.message // "ok"')
+    offline=$(rigger watch --families nvidia -f p.yaml 2>&1 >/dev/null && echo ok) || true
+    printf '%s\n  server: %s\n  files: %s\n' "$spec" "$server" "$offline"
+    if [[ $wanted == ok ]]; then
+      [ "$server $offline" = 'ok ok' ]
+      continue
+    fi
+    [[ $server == *"$wanted"[:\"]* ]]
+    [[ $offline == "rigger watch: p.yaml:4: MaintenancePolicy/p: $wanted: "* ]]
+    # A cause that the CRD spells out is a CEL rule's.
+    cause=${offline#*"$wanted: "}
+    if grep -F -- "$cause" "$ROOT/deploy/crds-source/fleet.yaml"; then [[ $server == *"$cause"* ]]; fi
+  done < <(grep -v '^#' "$DATA/bad-policies.txt")
+}
+
+@test "an edit that Helm applies before the policy of its release waits for that policy" {
+  use_chart
+  { gpu_node gpu-1 && full_policy; } | apply
+  start_rigger
+  eventually is ready field clusterpolicy/cluster-policy .status.state
+  image() { field daemonset/nvidia-driver-daemonset '.spec.template.spec.containers[0].image' -n gpu-operator; }
+  before=$(image)
+  render --set-json 'rigger.maintenancePolicies={"all": {"groupBy": "rack"}}'
+  kubectl patch clusterpolicy/cluster-policy --type merge \
+    --patch "$(rendered ClusterPolicy '{metadata: {annotations: .metadata.annotations}, spec: {driver: {version: "590.1.1"}}}')"
+  eventually says 'waits for MaintenancePolicy/all' field clusterpolicy/cluster-policy '.status.conditions[].message'
+  is "$before" image
+  rendered MaintenancePolicy . | apply
+  eventually says 590.1.1 image
+  eventually is false field clusterpolicy/cluster-policy 'any(.status.conditions[]; .reason == "AwaitingObject")'
+
+  # What has been accepted stays so without the policy.
+  kubectl delete maintenancepolicy/all
+  rigger watch --once | rigger validate >judged
 }

@@ -1,6 +1,7 @@
 #include "watcher/files/document.h"
 #include "common/base/nearest.h"
 #include "watcher/family.h"
+#include "watcher/files/checks.h"
 #include "watcher/files/schema.h"
 #include "watcher/objects.h"
 #include <ctype.h>
@@ -83,5 +84,7 @@ jv document_check(jv object)
         return fault_at("", "", jv_string_fmt("nests more than %d deep", OBJECT_MAX_DEPTH));
     scoped jv fault = check_kind(object, text_of(group));
     const struct watch_spec *watch = watch_spec_for(text_of(group), text_at(object, "kind"));
-    return is_null(fault) && watch ? schema_check(watch->kind, object) : value_take(&fault);
+    if (is_null(fault) && watch)
+        fault = schema_check(watch->kind, object);
+    return is_null(fault) ? checks_first_fault(watch, object) : value_take(&fault);
 }

@@ -6,6 +6,7 @@
 #include "common/program/options.h"
 #include "common/stage/object.h"
 #include "watcher/family.h"
+#include "watcher/files/checks.h"
 #include "watcher/files/document.h"
 #include "watcher/files/manifests.h"
 #include "watcher/secret.h"
@@ -92,7 +93,14 @@ static jv keep(jv document, const struct place *place)
         return refuse(place, object, fault);
     }
     scoped jv origin = jv_string_fmt("%s:%d", place->file, place->line);
-    manifests_add(object, group, text, origin);
+    scoped jv located = checks_located(watch, object);
+    scoped jv field_origins = jv_null();
+    each_item (field, located) {
+        scoped jv found = locate(place, text_at(field, "pointer"));
+        put(&field_origins, jv_string_fmt("%s:%d", place->file, (int)number_at(found, "line")),
+            text_at(field, "field"));
+    }
+    manifests_add(object, group, text, origin, field_origins);
     return jv_null();
 }
 

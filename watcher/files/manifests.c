@@ -10,7 +10,7 @@
 #include <string.h>
 
 struct manifest {
-    jv api_version, kind, source;
+    jv api_version, kind, source, sources;
     jv documents; /* They are kept as JSON text. */
 };
 
@@ -23,16 +23,18 @@ static jv key_of(const char *group, jv object)
     return jv_string_fmt("%s/%s", group, text_of(key));
 }
 
-void manifests_add(jv object, const char *group, jv text, jv origin)
+void manifests_add(jv object, const char *group, jv text, jv origin, jv field_origins)
 {
     scoped jv key = key_of(group, object);
     struct entry *entry = map_add(&manifests, text_of(key));
     struct manifest *manifest = entry->value;
     if (!manifest) {
         manifest = entry->value = allocate(sizeof *manifest);
-        *manifest = (struct manifest){copy_at(object, "apiVersion"), copy_at(object, "kind"), jv_null(), jv_array()};
+        *manifest =
+            (struct manifest){copy_at(object, "apiVersion"), copy_at(object, "kind"), jv_null(), jv_null(), jv_array()};
     }
     value_replace(&manifest->source, jv_copy(origin));
+    value_replace(&manifest->sources, jv_copy(field_origins));
     push(&manifest->documents, jv_copy(text));
 }
 
@@ -45,7 +47,7 @@ void manifests_add_previous(jv object, const char *group)
 static void free_manifest(void *data)
 {
     struct manifest *manifest = data;
-    jv_free(JV_ARRAY(manifest->api_version, manifest->kind, manifest->source, manifest->documents));
+    jv_free(JV_ARRAY(manifest->api_version, manifest->kind, manifest->source, manifest->sources, manifest->documents));
     free(manifest);
 }
 
@@ -65,6 +67,8 @@ static jv applied_to(jv live, const struct kind *kind, const struct manifest *ma
                                     .custom = watch && watch->purpose == FOR_RESOURCES};
     jv object = applied_in_turn(live, manifest->documents, &context);
     put(&object, jv_copy(manifest->source), SOURCE_FIELD);
+    if (!is_null(manifest->sources))
+        put(&object, jv_copy(manifest->sources), SOURCES_FIELD);
     return object;
 }
 

@@ -5,7 +5,7 @@
 #include "watcher/kind.h"
 
 /* Stores one document. `text` is the object as JSON text, and `origin` is the string FILE:LINE. */
-void manifests_add(jv object, const char *group, jv text, jv origin);
+void manifests_add(jv object, const char *group, jv text, jv origin, jv field_origins);
 /* Stores one object of the Helm release that the files replace. It is never served, and only compared with. */
 void manifests_add_previous(jv object, const char *group);
 void manifests_forget(void);

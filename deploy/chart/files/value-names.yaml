@@ -23,6 +23,7 @@ names:
   fullnameOverride:
   extraObjects:
   node-feature-discovery:
+  fleet-crds:
   nvidia-crds:
   intel-crds:
 

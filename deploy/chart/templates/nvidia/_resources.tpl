@@ -59,8 +59,11 @@ metadata:
   name: {{ .name }}
   labels: {{- set (include "rigger.labels" $root | fromYaml) "app.kubernetes.io/component" "gpu-operator"
     | toYaml | nindent 4 }}
-  {{- if .keep }}
-  annotations: {helm.sh/resource-policy: keep}
+  {{- $annotations := dict }}
+  {{- if .keep }}{{ $_ := set $annotations "helm.sh/resource-policy" "keep" }}{{ end }}
+  {{- with include "rigger.afterPolicies" $root }}{{ $_ := set $annotations "rigger/after" . }}{{ end }}
+  {{- with $annotations }}
+  annotations: {{- toYaml . | nindent 4 }}
   {{- end }}
 spec: {{- include "nvidia.spec" (list $root .) | fromJson | toYaml | nindent 2 }}
 {{- end }}

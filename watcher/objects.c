@@ -4,6 +4,7 @@
 #include "common/stage/object.h"
 #include "common/stage/table.h"
 #include "watcher/clock.h"
+#include "watcher/conditions.h"
 #include "watcher/family.h"
 #include "watcher/files/fields.h"
 #include "watcher/labels.h"
@@ -17,8 +18,8 @@
 struct projection {
     jv row, live; /* Once complete, they are kept as JSON text, which is far smaller. */
     /* What else the object causes, as a list or null. Each item has `family` and one result of the kinds file's
-     * `selector` (labels that must split classes), `nodeLabels` (a label for the nodes' rows), `marks` (a mark on a
-     * node), `watches` (a kind to watch), `wakeAt` (a time for a commit) or `needsWorkloads`. */
+     * `selector` (labels that must split classes), `nodeLabels` or `nodeConditions` (for the nodes' rows), `marks` (a
+     * mark on a node), `watches` (a kind to watch), `wakeAt` (a time for a commit) or `needsWorkloads`. */
     jv effects;
 };
 
@@ -102,7 +103,8 @@ static void restore_summary(jv *row, jv object)
 
 static void add_effects(jv *effects, const struct watch_spec *watch, jv object)
 {
-    static const char *const fields[] = {"selector", "nodeLabels", "marks", "watches", "wakeAt", "needsWorkloads"};
+    static const char *const fields[] = {"selector", "nodeLabels", "nodeConditions", "marks",
+                                         "watches",  "wakeAt",     "needsWorkloads"};
     for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
         scoped jv results = evaluate(watch, fields[i], object);
         each_item (result, results)
@@ -246,6 +248,7 @@ static void count_effects(jv effects, int step)
             label_count_selector(key, value, step);
         if (*text_at(effect, "nodeLabels"))
             label_count_key(text_at(effect, "nodeLabels"), step);
+        conditions_count_rule(peek(effect, "nodeConditions"), step);
         if (*text_at(effect, "marks", "node") && *text_at(effect, "marks", "mark"))
             node_count_mark(text_at(effect, "marks", "node"), text_at(effect, "marks", "mark"), step);
         if (is_object(peek(effect, "watches")) || true_at(effect, "needsWorkloads"))

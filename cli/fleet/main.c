@@ -1,4 +1,7 @@
 /* rigger-fleet shows the state of the cluster's accelerators on one screen. It only reads. */
+#include "cli/fleet/gpus.h"
+#include "cli/fleet/saved.h"
+#include "cli/lib/inventory.h"
 #include "cli/lib/screen.h"
 #include "cli/lib/settings.h"
 #include "cli/lib/source.h"
@@ -10,7 +13,6 @@
 
 #include <math.h>
 
-#define RULES "cli/jq/fleet", "answer text"
 #define REDRAW_SECONDS 1.0
 /* Events and rigger's own Lease are not watched. Under --watch they are read again after this time. */
 #define REREAD_SECONDS 15.0
@@ -37,7 +39,23 @@ static jv answer_from(struct source *source)
         return value_take(&input);
     put(&input, jv_number((double)snapshot_rows(tables, "node")->count), "nodes");
     put(&input, jv_array_concat(source_unchecked(source), jv_copy(asked.unchecked)), "unchecked");
-    return rule_call(RULES, "answer", input);
+    const struct snapshot *rows = NULL;
+    error = source_inventory(source, &rows);
+    if (!failed(error))
+        error = gpus_add(&input, rows, tables);
+    return failed(error) ? value_take(&error) : rule_call(FLEET_RULES, "answer", input);
+}
+
+/* A snapshot has the nodes and their use, but nothing from which to judge the operands. */
+static jv show_saved(const struct snapshot *rows)
+{
+    scoped jv input = object_of("saved", jv_true(), "resources", jv_array(), "groups", jv_array(), "operator",
+                                jv_array(), "nodes", jv_number((double)snapshot_rows(rows, "node")->count), "unchecked",
+                                JV_ARRAY(jv_string("the operands, and the faults that nodes' conditions report: a "
+                                                   "snapshot has neither")));
+    scoped jv error = gpus_add(&input, rows, rows);
+    scoped jv answer = failed(error) ? value_take(&error) : rule_call(FLEET_RULES, "answer", input);
+    return failed(answer) ? value_take(&answer) : screen_show(FLEET_RULES, answer);
 }
 
 /* Shows the fleet, unless it looks as it did the last time. */
@@ -49,7 +67,7 @@ static jv show(struct source *source, jv *last)
     if (same(answer, *last))
         return jv_null();
     value_replace(last, jv_copy(answer));
-    return screen_show(RULES, answer);
+    return screen_show(FLEET_RULES, answer);
 }
 
 /* In a large cluster the watcher commits before its first lists are whole. Released recordings tell that from a failure
@@ -61,7 +79,7 @@ static bool is_listing(const struct snapshot *seen)
         if (starts_with(text_at(family, "waiting"), "listing "))
             return true;
     }
-    return false;
+    return inventory_is_listing(seen);
 }
 
 /* A large fleet is drawn less often, so that drawing takes a third of the time at most. */
@@ -94,8 +112,11 @@ static jv follow(struct source *source, jv *last)
 
 static jv run(void)
 {
-    scoped_source source = {0};
+    scoped_source source = {.wants_inventory = true};
     scoped jv last = jv_null();
+    scoped jv is_saved = saved_read(&source.seen, option("from"));
+    if (failed(is_saved) || is_true(is_saved))
+        return failed(is_saved) ? value_take(&is_saved) : show_saved(&source.seen);
     scoped jv error = source_open(&source, !option_on("watch"));
     if (failed(error))
         return value_take(&error);
@@ -107,16 +128,20 @@ static jv run(void)
 
 int main(int argc, char **argv)
 {
-    static const struct flag flags[] = {{"watch", 'w', FLAG_SWITCH, NULL, NULL, "keep the screen up to date"},
-                                        FROM_FLAG('f'),
-                                        OUTPUT_FLAG,
-                                        FAMILIES_FLAG("look at only these"),
-                                        {0}};
+    static const struct flag flags[] = {
+        {"watch", 'w', FLAG_SWITCH, NULL, NULL, "keep the screen up to date"},
+        MAP_FLAGS,
+        {"from", 'f', FLAG_LIST, "FILE", NULL, "not the cluster, but a recording, a snapshot or manifests; - is stdin"},
+        OUTPUT_FLAG,
+        FAMILIES_FLAG("look at only these"),
+        {0}};
     static const struct usage usage = {
         .name = "fleet",
         .declared = &family_options,
-        .about = "Shows each pool with its system, version, ready count and upgrade, then what needs attention.",
+        .about = "Counts the GPUs by model, health and namespace. Shows each pool with its system, version, ready\n"
+                 "count and upgrade, and then what needs attention.",
         .examples = "  rigger fleet --watch\n"
+                    "  rigger fleet --map --group-by topology.kubernetes.io/zone\n"
                     "  rigger fleet -o json | jq '.attention[].nodes[]'\n"
                     "  rigger fleet --from recording.jsonl",
         .flags = flags,
@@ -124,6 +149,7 @@ int main(int argc, char **argv)
     };
     options_parse(&usage, argc, argv);
     screen_check_options();
+    gpus_check_options();
     settings_use_all_families();
     scoped jv error = run();
     if (failed(error))

@@ -1,17 +1,29 @@
 # Makes the answer of `rigger fleet` and its text, whose length does not grow with the number of nodes.
 include "cli/jq/words";
 include "cli/jq/summary";
+include "cli/jq/gpus";
 
-# In: a survey, with `nodes` (how many the cluster has) and `unchecked`.
+# In: a survey. Out: what cli/fleet/map.h needs of each group of nodes.
+def map_views:
+  [pools | {key, value: "-\(.system)"}] as $suffixes
+  | [ .groups[]
+      | { names, problem: any(.findings[]; .level == "problem"),
+          driver: [ .workloads[] | select(.driver and .pod.phase == "Running") | .key as $key
+                    | .pod.image // "" | image_tag | rtrimstr([$suffixes[] | select(.key == $key).value][0]) ][0] } ];
+
+# In: a survey, with `nodes` (how many the cluster has), `unchecked`, `gpus` and maybe `map`. It is `saved` if it comes
+# from a snapshot.
 def answer:
   [pools] as $all
   | { nodes, unchecked: all_unchecked,
-      served: ([.groups[] | select(.workloads != []) | .names[]] | unique | length),
+      served: (if .saved then null else [.groups[] | select(.workloads != []) | .names[]] | unique | length end),
+      gpus: (if .gpus then .gpus | with_use else null end),
       pools: [$all[] | select(.pool) | del(.pool)],
       operands: [$all[] | select((.pool | not) and .nodes > 0) | {key, name, resource, image, nodes, ready}],
       attention: ([.resources[].findings[], node_findings[] | select(.level != "note")] as $found
                   | .operator + if $found == [] then [.resources | unready_findings] else $found end
                   | by_level | map(public_finding)) }
+    + if .map then {map} else {} end
   | .healthy = (.unchecked == [] and all(.attention[]; .level == "note"));
 
 def _pool_lines:
@@ -37,10 +49,13 @@ def _attention_lines:
 def text:
   (.attention | map(select(.topic != "operator"))) as $others
   | (.attention[] | select(.topic == "operator") | finding_lines(""), ""),
-    ["\(.nodes | counted("node")), \(.served) with accelerator pods" | styled("bold")],
-    "",
-    (.pools | _pool_lines),
-    (.operands | select(length > 0) | _operand_line),
+    [(.nodes | counted("node")) + (", \(.served | values) with accelerator pods" // "") | styled("bold")],
+    (.gpus | values | gpu_headline),
+    ( if .map then "", .map.lines[]
+      else
+        (.unchecked as $unchecked | .gpus | values | gpu_lines($unchecked)),
+        (select(.served) | "", (.pools | _pool_lines), (.operands | select(length > 0) | _operand_line))
+      end ),
     ( if $others != [] then "", ($others | _attention_lines)
       elif all(.attention[]; .level == "note") then "", (.unchecked | verdict_line("Nothing needs attention."))
       else empty end ),

@@ -153,6 +153,15 @@ jv pipeline_exchange(struct pipeline *pipeline, const struct buffer *lines, stru
     return jv_null();
 }
 
+void pipeline_abandon(struct pipeline *pipeline)
+{
+    if (pipeline && pipeline->log >= 0) {
+        close(pipeline->log);
+        pipeline->log = -1;
+    }
+    pipeline_end(pipeline);
+}
+
 int pipeline_end(struct pipeline *pipeline)
 {
     if (!pipeline)

@@ -19,5 +19,7 @@ struct pipeline *pipeline_of_recording(const char *path);
 must_use jv pipeline_read(struct pipeline *pipeline, struct snapshot *into, double seconds);
 /* Gives filters the lines, which must end in a commit, and reads up to their own commit. Returns null or an error. */
 must_use jv pipeline_exchange(struct pipeline *pipeline, const struct buffer *lines, struct snapshot *into);
+/* Frees a pipeline whose output is no longer wanted, and shows nothing that it has logged. */
+void pipeline_abandon(struct pipeline *pipeline);
 /* Frees the pipeline, and returns the worst exit status of the stages that had ended by themselves. */
 int pipeline_end(struct pipeline *pipeline);

@@ -8,6 +8,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 static bool redrawing, markdown_offered;
@@ -48,6 +49,16 @@ void screen_redraw(void)
 static bool on_terminal(void)
 {
     return isatty(STDOUT_FILENO) && !same_text(getenv("TERM"), "dumb");
+}
+
+int screen_width(void)
+{
+    const char *variable = getenv("COLUMNS");
+    long columns = variable ? strtol(variable, NULL, 10) : 0;
+    struct winsize size = {0};
+    if (columns > 0 && columns < 10000)
+        return (int)columns;
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 120;
 }
 
 static const char *code_of(const char *style)

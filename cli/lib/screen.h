@@ -18,5 +18,7 @@ must_use jv screen_show(const char *module, const char *entries, jv whole_answer
 void screen_lines(jv lines);
 /* Notes the passwords that the object holds, so that they are also hidden where a message repeats them. */
 void screen_learn_passwords(jv object);
+/* Returns the number of columns: that of $COLUMNS, or of the terminal, or else 120. */
+int screen_width(void);
 /* From now on, each answer replaces the last one on a terminal. */
 void screen_redraw(void);

@@ -1,6 +1,7 @@
 #include "cli/lib/source.h"
 
 #include "cli/lib/access.h"
+#include "cli/lib/inventory.h"
 #include "cli/lib/screen.h"
 #include "cli/lib/settings.h"
 #include "common/api/api.h"
@@ -15,6 +16,8 @@ void source_close(struct source *source)
 {
     pipeline_end(source->input);
     pipeline_end(source->stages);
+    pipeline_abandon(source->beside);
+    snapshot_free(&source->inventory);
     snapshot_free(&source->seen);
     snapshot_free(&source->judged);
     jv_free(source->blind);
@@ -73,22 +76,39 @@ jv flag_for_each(const char *flag, jv paths)
     return words;
 }
 
+static jv with_inventory(const struct source *source, jv arguments, const char *flag)
+{
+    jv words = jv_copy(arguments);
+    if (source->wants_inventory)
+        push(&words, jv_string(flag));
+    if (source->wants_inventory && source->pod)
+        push(&words, jv_string_fmt("--pod=%s", source->pod));
+    return words;
+}
+
 jv source_open_cluster(struct source *source, jv arguments)
 {
     scoped jv error = api_open();
     if (failed(error))
         return value_take(&error);
+    if (source->wants_inventory && has_text(arguments, "--once")) {
+        scoped jv once = JV_ARRAY(jv_string("--once"));
+        scoped jv words = with_inventory(source, once, "--inventory-only");
+        source->beside = pipeline_of_watcher(words);
+    }
     scoped jv unchecked = settings_adopt();
     if (is_string(unchecked))
         push(&source->unchecked, value_take(&unchecked));
     source->live = true;
-    source->input = pipeline_of_watcher(arguments);
+    scoped jv words = source->beside ? jv_copy(arguments) : with_inventory(source, arguments, "--inventory");
+    source->input = pipeline_of_watcher(words);
     return jv_null();
 }
 
 void source_open_saved(struct source *source, jv paths)
 {
-    scoped jv arguments = jv_array_append(flag_for_each("-f", paths), jv_string("--once"));
+    scoped jv files = jv_array_append(flag_for_each("-f", paths), jv_string("--once"));
+    scoped jv arguments = with_inventory(source, files, "--inventory");
     source->recorded = source_is_recording(paths);
     source->input =
         source->recorded ? pipeline_of_recording(text_of(peek_item(paths, 0))) : pipeline_of_watcher(arguments);
@@ -139,6 +159,20 @@ jv source_read(struct source *source)
     return jv_null();
 }
 
+jv source_inventory(struct source *source, const struct snapshot **rows)
+{
+    scoped jv more = jv_bool(source->beside != NULL);
+    while (is_true(more))
+        more = pipeline_read(source->beside, &source->inventory, -1);
+    bool lost = source->beside && source->inventory.commits == 0;
+    pipeline_end(source->beside);
+    source->beside = NULL;
+    *rows = source->inventory.commits > 0 ? &source->inventory : &source->seen;
+    if (failed(more))
+        return value_take(&more);
+    return lost ? fail("no answer, as the cluster's nodes and pods could not be read") : jv_null();
+}
+
 static struct pipeline *start_stages(const char *stages)
 {
     scoped jv texts = jv_string_split(jv_string(stages), jv_string("|"));
@@ -151,7 +185,12 @@ static struct pipeline *start_stages(const char *stages)
 static jv exchange(struct source *source)
 {
     scoped_buffer lines = {0};
-    snapshot_write(&source->seen, jv_null(), &lines);
+    scoped jv tables = jv_array();
+    each_entry (table, &source->seen.tables) {
+        if (!inventory_has_table(table->key))
+            push(&tables, jv_string(table->key));
+    }
+    snapshot_write(&source->seen, tables, &lines);
     write_commit(&lines, source->judged.commits + 1, true, source->seen.time);
     return pipeline_exchange(source->stages, &lines, &source->judged);
 }

@@ -18,6 +18,12 @@ struct source {
     struct pipeline *input, *stages;
     struct snapshot seen;   /* These are the tables as the input has them. */
     struct snapshot judged; /* These are the tables after the stages. */
+    /* With `wants_inventory`, the watcher adds the tables of cli/lib/inventory.h. `pod` may name one that is needed
+     * most, as NAMESPACE/NAME. For a single answer from a cluster, a second watcher lists them while the stages run. */
+    bool wants_inventory;
+    const char *pod;
+    struct pipeline *beside;
+    struct snapshot inventory;
     bool live, recorded;
     bool unlistable; /* There is no answer, because a kind that it needs could not be listed. */
     jv blind;        /* It has a sentence for each kind that could not be listed. */
@@ -47,6 +53,8 @@ must_use jv source_open(struct source *source, bool once);
 
 /* Reads the input to its end. */
 must_use jv source_read(struct source *source);
+/* Waits for the inventory, and points `rows` at the tables that have it. Returns null or an error. */
+must_use jv source_inventory(struct source *source, const struct snapshot **rows);
 /* Runs `seen` through the stages, such as "validate|apply --dry-run", which are started on first use. */
 must_use jv source_judge(struct source *source, const char *stages);
 /* Does the same, but a recording that has the stages' tables already is taken as it is. */

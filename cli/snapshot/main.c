@@ -78,7 +78,8 @@ static jv print(jv document)
 
 static jv take_snapshot(void)
 {
-    scoped_source source = {0};
+    scoped_source source = {.wants_inventory = true};
+    const struct snapshot *inventory = NULL;
     scoped jv document = saved_fleet_new();
     scoped jv arguments = JV_ARRAY(jv_string("--once"), jv_string("--workloads"));
     scoped jv error = source_open_cluster(&source, arguments);
@@ -86,6 +87,8 @@ static jv take_snapshot(void)
         error = source_read(&source);
     if (!failed(error))
         error = source_judge(&source, SNAPSHOT_STAGES);
+    if (!failed(error))
+        error = source_inventory(&source, &inventory);
     if (!failed(error))
         error = nodes_add_with_pods(&document, &source);
     if (!failed(error))

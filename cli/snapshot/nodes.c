@@ -1,6 +1,7 @@
 #include "cli/snapshot/nodes.h"
 
 #include "cli/lib/saved-fleet.h"
+#include "cli/snapshot/gpus.h"
 #include "common/api/api.h"
 #include "common/program/log.h"
 #include "common/stage/object.h"
@@ -8,7 +9,7 @@
 #include <string.h>
 
 /* These fields of the rows change while the fleet stays the same, or have no bearing on a plan. */
-#define PASSING_NODE_FIELDS "uid class lacks labels annotations devices bootID"
+#define PASSING_NODE_FIELDS "uid class lacks labels annotations bootID conditions shortfalls"
 #define KEPT_POD_FIELDS \
     "node labels owner phase resources claims selects toleratesCordon emptyDir mirror runtimeClass deviceSign"
 
@@ -107,7 +108,7 @@ static bool may_hold_up_an_upgrade(const struct snapshot *seen, jv pod)
            !is_riggers(seen, pod) && (has_device || !same_text(text_at(pod, "owner", "kind"), "DaemonSet"));
 }
 
-static jv pod_groups(const struct snapshot *seen, jv pods, jv nodes)
+static jv pod_groups(const struct snapshot *seen, const struct snapshot *inventory, jv pods, jv nodes)
 {
     jv groups = jv_object();
     each_field (key, pod, pods) {
@@ -119,6 +120,9 @@ static jv pod_groups(const struct snapshot *seen, jv pods, jv nodes)
                 put(&member, jv_copy(value), text_of(field));
         }
         drop(&member, "owner", "uid");
+        scoped jv requests = gpus_requests_of(inventory, text_of(key));
+        if (!is_null(requests))
+            put(&member, value_take(&requests), "requests");
         scoped jv group = jv_string_fmt("%s/%s", text_at(pod, "namespace"), text_at(pod, "owner", "name"));
         add_member(&groups, text_of(group), text_of(key), member);
     }
@@ -149,7 +153,8 @@ jv nodes_add_with_pods(jv *document, const struct source *source)
     if (outdated > 0)
         log_line("the driver is due for a restart on %d of the nodes; plans will say so until the next snapshot",
                  outdated);
-    scoped jv workloads = pod_groups(&source->seen, pods, names);
+    scoped jv workloads = pod_groups(&source->seen, &source->inventory, pods, names);
+    put(document, gpus_kept_rows(&source->inventory), "inventory");
     saved_fleet_put_nodes(document, groups);
     saved_fleet_put_pods(document, workloads);
     return jv_null();

@@ -28,10 +28,20 @@ def _of_resource:
   | { subject: $key, chain: .resources[0].chain, pools: [pools],
       findings: ($found + [select(all($found[]; .level == "note")) | .resources | unready_findings]) };
 
+# In: the answer for a pod's node, or nothing if it has none. Out: the same, after what $pod says of the pod itself.
+def _with_pod($pod):
+  .subject //= $pod.subject
+  | .chain = $pod.chain + .chain
+  | .findings = $pod.findings + [.findings[]? | select(.topic != "idle")]
+  | .unchecked += $pod.unchecked;
+
 # In: a survey, with `subject` and `unchecked`. The subject is `healthy` only if all was looked at, and nothing found.
 def answer:
   .operator as $operator
-  | {via: .subject.via, unchecked: all_unchecked} + (if .subject.node then _of_node else _of_resource end)
+  | .subject.pod as $pod
+  | {via: .subject.via, unchecked: all_unchecked}
+    + (if .subject.node then _of_node elif $pod then {} else _of_resource end)
+  | if $pod then _with_pod($pod) else . end
   | .findings |= ($operator + . | by_level | map(public_finding))
   | .healthy = (.unchecked == [] and all(.findings[]; .level == "note"));
 

@@ -1,8 +1,9 @@
-/* rigger-why says why a node or a resource is as it is, and what would fix it. It only reads. */
+/* rigger-why says why a node, a pod or a resource is as it is, and what would fix it. It only reads. */
 #include "cli/lib/screen.h"
 #include "cli/lib/settings.h"
 #include "cli/lib/source.h"
 #include "cli/lib/survey.h"
+#include "cli/why/pod.h"
 #include "cli/why/subject.h"
 #include "common/program/log.h"
 #include "common/rules/rule.h"
@@ -14,7 +15,8 @@
 
 static jv explain(void)
 {
-    scoped_source source = {0};
+    scoped jv pod = pod_named(option_arguments());
+    scoped_source source = {.wants_inventory = is_string(pod), .pod = strchr(text_of(pod), '/') ? text_of(pod) : NULL};
     const struct snapshot *tables = NULL;
     scoped jv error = source_open(&source, true);
     if (!failed(error))
@@ -24,12 +26,15 @@ static jv explain(void)
     if (failed(error))
         return value_take(&error);
 
-    scoped jv subject = subject_find(tables, option_arguments());
+    scoped jv subject =
+        is_string(pod) ? pod_subject(&source, tables, text_of(pod)) : subject_find(tables, option_arguments());
     if (failed(subject))
         return value_take(&subject);
     const char *node = is_string(peek(subject, "node")) ? text_at(subject, "node") : NULL;
     scoped jv answers = jv_object();
-    scoped jv input = survey_run(&(struct survey){tables, node, source.live, &answers, &source.unchecked});
+    scoped jv input = is_string(pod) && !node
+                          ? object_of("operator", jv_array())
+                          : survey_run(&(struct survey){tables, node, source.live, &answers, &source.unchecked});
     if (failed(input))
         return value_take(&input);
     put(&input, jv_copy(subject), "subject");
@@ -44,9 +49,11 @@ int main(int argc, char **argv)
     static const struct usage usage = {
         .name = "why",
         .declared = &family_options,
-        .arguments = "node/NAME | KIND/NAME",
-        .about = "Says why a node or a resource is as it is, what is wrong, and the command or edit that fixes it.",
+        .arguments = "node/NAME | pod/NAMESPACE/NAME | KIND/NAME",
+        .about = "Says why a node or a resource is as it is, or why a pod waits for GPUs, and the command or edit\n"
+                 "that fixes it.",
         .examples = "  rigger why node/gpu-17\n"
+                    "  rigger why pod/research/train-0\n"
                     "  rigger why node/gpu-17 -o json\n"
                     "  rigger why node/gpu-17 --from recording.jsonl",
         .flags = flags,
@@ -56,7 +63,7 @@ int main(int argc, char **argv)
     screen_check_options();
     int words = size_of(option_arguments());
     if (words != 1 && (words != 2 || strchr(text_of(peek_item(option_arguments(), 0)), '/')))
-        die(EXIT_USAGE, "name one node or resource, as in: rigger why node/NAME");
+        die(EXIT_USAGE, "name one node, pod or resource, as in: rigger why node/NAME");
     settings_use_all_families();
     scoped jv error = explain();
     if (failed(error))

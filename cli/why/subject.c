@@ -6,9 +6,8 @@
 #include <ctype.h>
 #include <string.h>
 
-static const char *const SHORT_NAMES[][2] = {{"no", "node"},          {"po", "pod"},      {"ds", "daemonset"},
-                                             {"cm", "configmap"},     {"svc", "service"}, {"deploy", "deployment"},
-                                             {"sa", "serviceaccount"}};
+static const char *const SHORT_NAMES[][2] = {{"no", "node"},     {"ds", "daemonset"},      {"cm", "configmap"},
+                                             {"svc", "service"}, {"deploy", "deployment"}, {"sa", "serviceaccount"}};
 
 static jv lower_case(const char *text, size_t length)
 {
@@ -39,16 +38,6 @@ static void offer_objects(jv *subjects, const struct snapshot *tables)
     }
 }
 
-static void offer_pods(jv *subjects, const struct snapshot *tables)
-{
-    each_entry (entry, snapshot_rows(tables, "pod")) {
-        scoped jv node = json_at(snapshot_text(tables, "pod", entry->key), "node");
-        scoped jv key = jv_string_fmt("Pod/%s", entry->key);
-        if (snapshot_text(tables, "node", text_of(node)).at)
-            offer(subjects, text_of(key), object_of("node", value_take(&node), "via", jv_copy(key)));
-    }
-}
-
 /* Returns an object that maps each "kind/name" to its subject. */
 static jv all_subjects(const struct snapshot *tables, const char *kind)
 {
@@ -59,9 +48,7 @@ static jv all_subjects(const struct snapshot *tables, const char *kind)
     }
     each_entry (entry, snapshot_rows(tables, "verdict"))
         offer(&subjects, entry->key, object_of("resource", jv_string(entry->key)));
-    if (same_text(kind, "pod"))
-        offer_pods(&subjects, tables);
-    else if (*kind && !same_text(kind, "node"))
+    if (*kind && !same_text(kind, "node"))
         offer_objects(&subjects, tables);
     return subjects;
 }

@@ -2,6 +2,6 @@
 #pragma once
 #include "cli/lib/snapshot.h"
 
-/* Returns {node: NAME} or {resource: KEY}. A pod stands for its node and an operand's object for its resource; `via`
- * then has its key. An error suggests what was meant. */
+/* Returns {node: NAME} or {resource: KEY}. An operand's object stands for its resource, and `via` then has its key.
+ * Pods are left to pod.h. An error suggests what was meant. */
 must_use jv subject_find(const struct snapshot *tables, jv words);

@@ -110,6 +110,8 @@ class Kubelet:
 
     def _bind(self, pod):
         meta = pod["metadata"]
+        if pod["spec"]["schedulerName"] != "default-scheduler":
+            return
         if node := scheduler.choose(pod, self.nodes, lambda name: [self.pods[uid] for uid in self.residents[name]]):
             self._settle(meta["uid"], node)
             binding = {"metadata": {"name": meta["name"], "uid": meta["uid"]}, "target": {"name": node}}

@@ -28,7 +28,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))
 # VERB:FOLDER. A program is its folder's files and what it uses of the libraries.
 VERBS := watch:watcher validate:validator render:renderer upgrade:reconciler/upgrade apply:reconciler/apply \
 	status:statusd admit:validator/admit run:cli/run tap:cli/tap probe:cli/probe plan:cli/plan why:cli/why \
-	fleet:cli/fleet snapshot:cli/snapshot release:cli/release bridge:cli/bridge hook:cli/hook
+	fleet:cli/fleet snapshot:cli/snapshot release:cli/release bridge:cli/bridge hook:cli/hook gpu-plugin:plugin
 LIBRARIES := $(BUILD)/lib/cli.a $(BUILD)/lib/family.a $(BUILD)/lib/common.a
 DATA := common/jq family/data watcher/kinds validator/rules renderer/templates statusd/rules cli/jq deploy/crds
 
@@ -50,6 +50,8 @@ $(BUILD)/bin/rigger-hook: $(filter-out %/main.o,$(call objects,cli/release))
 $(BUILD)/bin/rigger-plan: $(patsubst %,$(BUILD)/obj/reconciler/apply/%.o,budgets quota requests)
 $(BUILD)/bin/rigger-watch $(BUILD)/lib/watch.a: $(call objects,watcher/files)
 $(BUILD)/bin/rigger-upgrade $(BUILD)/lib/upgrade.a: $(call objects,reconciler/nodes reconciler/health)
+PLUGIN_MESSAGES := $(patsubst %.proto,$(BUILD)/obj/%.pb-c.o,$(wildcard plugin/*.proto))
+$(BUILD)/bin/rigger-gpu-plugin $(BUILD)/lib/gpu-plugin.a: $(call objects,plugin/grpc) $(PLUGIN_MESSAGES)
 $(foreach verb,$(VERBS),$(eval $(call program,$(firstword $(subst :, ,$(verb))),$(lastword $(subst :, ,$(verb))))))
 DATA_LINKS := $(addprefix $(BUILD)/share/rigger/,$(wildcard $(DATA)) deploy/chart)
 
@@ -60,10 +62,10 @@ $(BUILD)/lib/common.a: $(call objects,common/*)
 $(BUILD)/lib/cli.a: $(call objects,cli/lib)
 $(BUILD)/lib/family.a: $(call objects,family)
 
-# tests/unit/VERB-TOPIC.c may also use that program's files.
+# tests/unit/VERB-TOPIC.c may also use that program's files. For gpu-plugin, the last word of the verb is enough.
 UNITS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*.c))
 program_library = $(patsubst $(BUILD)/bin/rigger-%,$(BUILD)/lib/%.a,\
-	$(filter $(BUILD)/bin/rigger-$(firstword $(subst -, ,$(notdir $(1)))),$(PROGRAMS)))
+	$(filter $(BUILD)/bin/%-$(firstword $(subst -, ,$(notdir $(1)))),$(PROGRAMS)))
 $(foreach unit,$(UNITS),$(eval $(unit): $(BUILD)/obj/tests/unit/$(notdir $(unit)).o $(call program_library,$(unit)) $(LIBRARIES)))
 $(BUILD)/tests/jq-cases: $(BUILD)/obj/tests/jq/cases.o $(LIBRARIES)
 units: $(UNITS) $(BUILD)/tests/jq-cases $(DATA_LINKS)

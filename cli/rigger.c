@@ -28,6 +28,7 @@ static const struct {
     {"apply", "stage: write objects and nodes"},
     {"status", "stage: write status and Events; serve metrics"},
     {"admit", "the admission webhook"},
+    {"gpu-plugin", "on a node: offer its GPUs to the kubelet"},
     {"probe", "check that a stage answers"},
     {"bridge", "run a filter in the place of a stage"},
     {"hook", "install CRDs or uninstall, for the chart"},

@@ -26,7 +26,7 @@ jobs:
         run: |
           sudo apt-get update
           sudo apt-get install --yes gcc make libcurl4-openssl-dev libjq-dev libnng-dev libyaml-dev \
-            libmicrohttpd-dev libgnutls28-dev libxxhash-dev
+            libmicrohttpd-dev libgnutls28-dev libxxhash-dev libnghttp2-dev libprotobuf-c-dev protobuf-c-compiler
           git clone --depth 1 --branch "$RIGGER_GIT_TAG" "$RIGGER_GIT_URL" "$RUNNER_TEMP/rigger"
           sudo make -C "$RUNNER_TEMP/rigger" -j4 install WERROR=
       - name: Plan

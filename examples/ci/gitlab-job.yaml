@@ -17,7 +17,7 @@ rigger-plan:
   before_script:
     - apt-get update
     - apt-get install --yes git curl jq gcc make libcurl4-openssl-dev libjq-dev libnng-dev libyaml-dev
-      libmicrohttpd-dev libgnutls28-dev libxxhash-dev
+      libmicrohttpd-dev libgnutls28-dev libxxhash-dev libnghttp2-dev libprotobuf-c-dev protobuf-c-compiler
     - curl --fail --location "https://get.helm.sh/helm-$HELM_VERSION-linux-amd64.tar.gz" |
       tar -xz -C /usr/local/bin --strip-components 1 linux-amd64/helm
     - git clone --depth 1 --branch "$RIGGER_GIT_TAG" "$RIGGER_GIT_URL" /tmp/rigger

@@ -8,6 +8,7 @@ LIBRARIES = ("common/base", "common/format", "common/program", "common/rules", "
              "common/http", "family")
 # What else the files under a folder may include.
 SHARED = {"cli": {"cli/lib"}, "cli/hook": {"cli/release"}, "cli/plan": {"reconciler/apply"},
+          "plugin": {"plugin/grpc"},
           "watcher": {"watcher", "watcher/files"},
           "reconciler": {"reconciler/nodes"}, "reconciler/nodes": {"reconciler/health"},
           "reconciler/upgrade": {"reconciler/health"}}

@@ -9,6 +9,7 @@
 #include "statusd/gpu-series.h"
 #include "statusd/health-series.h"
 #include "statusd/report.h"
+#include "statusd/rollout-series.h"
 #include "statusd/server.h"
 #include "statusd/writer.h"
 
@@ -35,6 +36,7 @@ static void on_commit(void)
     if (stage_on_bus()) {
         gpu_series_on_commit();
         health_series_on_commit();
+        rollout_series_on_commit();
     }
     report_on_commit();
     server_set_synced(synced);

@@ -1,5 +1,6 @@
 # Makes the answer of `rigger fleet` and its text, whose length does not grow with the number of nodes.
 include "cli/jq/words";
+include "cli/jq/rollout-lines";
 include "cli/jq/summary";
 include "cli/jq/gpus";
 
@@ -19,8 +20,10 @@ def answer:
       served: (if .saved then null else [.groups[] | select(.workloads != []) | .names[]] | unique | length end),
       gpus: (if .gpus then .gpus | with_use else null end),
       pools: [$all[] | select(.pool) | del(.pool)],
+      rollouts: (.rollouts // []),
       operands: [$all[] | select((.pool | not) and .nodes > 0) | {key, name, resource, image, nodes, ready}],
-      attention: ([.resources[].findings[], node_findings[] | select(.level != "note")] as $found
+      attention: ([.resources[].findings[], node_findings[] | select(.level != "note" and (.onPurpose or .echo | not))]
+                  as $found
                   | .operator + if $found == [] then [.resources | unready_findings] else $found end
                   | by_level | map(public_finding)) }
     + if .map then {map} else {} end
@@ -54,7 +57,8 @@ def text:
     ( if .map then "", .map.lines[]
       else
         (.unchecked as $unchecked | .gpus | values | gpu_lines($unchecked)),
-        (select(.served) | "", (.pools | _pool_lines), (.operands | select(length > 0) | _operand_line))
+        (select(.served) | "", (.pools | _pool_lines), (.operands | select(length > 0) | _operand_line),
+         (.rollouts // [] | rollout_lines))
       end ),
     ( if $others != [] then "", ($others | _attention_lines)
       elif all(.attention[]; .level == "note") then "", (.unchecked | verdict_line("Nothing needs attention."))

@@ -2,6 +2,7 @@
 
 #include "cli/lib/ask.h"
 #include "cli/lib/groups.h"
+#include "cli/lib/policy-views.h"
 #include "cli/lib/settings.h"
 #include "common/program/data.h"
 #include "common/rules/rule.h"
@@ -124,7 +125,8 @@ static jv add_family(const struct survey *survey, const char *family, jv groups,
         push(&resources, value_take(&view));
     }
     scoped jv nodes = copy_at(*result, "groups");
-    each_item (group, groups) {
+    bool has_nodes = is_null(peek(context, "family", "hosts")); /* A companion runs nothing on them. */
+    each_item (group, has_nodes ? groups : jv_null()) {
         scoped jv view = node_view(survey, &context, group);
         if (failed(view))
             return value_take(&view);
@@ -212,7 +214,8 @@ jv survey_run(const struct survey *survey)
         if (failed(error))
             return value_take(&error);
     }
-    if (!from_files)
+    error = policy_views_add(survey, &result);
+    if (!failed(error) && !from_files)
         error = add_operator(survey, &result);
     if (!failed(error) && survey->node)
         error = add_history(survey, &result);

@@ -20,6 +20,7 @@ struct survey {
  *
  *   resources, groups  The views that cli/jq/survey.jq describes.
  *   operator           The findings on rigger itself.
+ *   rollouts           With a MaintenancePolicy: a summary of each rollout that is under way.
  *   history            For one node: the `entries` of what has happened to it, and sentences on what is `unread`.
  *   podless            Whether the tables come from files that hold no pod. */
 must_use jv survey_run(const struct survey *survey);

@@ -4,17 +4,11 @@ include "common/jq/k8s";
 include "common/jq/text";
 include "statusd/rules/fleet/events";
 include "statusd/rules/fleet/shared";
+include "statusd/rules/fleet/words";
 
 def _overlaps:
   .overlaps[]? | "\(.nodes | counted("node")) that it selects belong\(if .nodes == 1 then "s" else "" end)"
                  + " to the older MaintenancePolicy \(.policy | split("/")[-1])";
-
-def _failures:
-  .rollouts[]?
-  | if .phase == "Halted" then failure_text
-    elif .phase == "RollingBack" then "\(failure_text); its nodes are returning to \(proven_text)"
-    elif .phase == "RolledBack" then "\(failure_text); its nodes are back on \(proven_text)"
-    else empty end;
 
 def _progress:
   if .waitingFor then "Waiting for \(.waitingFor)"
@@ -24,7 +18,7 @@ def _progress:
 # In: the `maintenance` row, with the status that the policy should have.
 def _ready:
   [_overlaps] as $overlaps
-  | [.status | _failures] as $failures
+  | [.status.rollouts[]? | select(has_failed) | outcome_text] as $failures
   | if (.faults | length) > 0 then
       { status: "False", reason: "Invalid",
         said: [(.faults[:5][] | fault_text), "its nodes are held until that is corrected"] }

@@ -25,20 +25,28 @@ def _failure_text($policy):
   elif $policy then "Failed to reconcile \(.state): \(.text)"
   else "Error syncing state \(.state): \(.text)" end;
 
+# While a policy's stages run, the pods may all be ready although few or none of them run what the spec says.
+def _candidate:
+  select((.outcome.proven | length > 0) and (.afterUpgrades | not))
+  | if .rollout.blocked["for"] == "halted" then "The driver of this spec has failed, so the proven one stays"
+    else "The driver of this spec is a candidate until the stages of its MaintenancePolicy have passed" end;
+
 def _driver_waits:
   [ .waits[].text,
     ( select(any(.verdict.pools[]?; .joining))
       | "some nodes that it selects still run another driver, until the upgrade reaches them" ) ] as $waits
-  | select($waits != [] or (.rollout.failed // 0) > 0)
-  | {reason: "DriverNotReady", said: (["Waiting for driver pod to be ready"] + $waits[:3])};
+  | [_candidate] as $candidate
+  | select($waits + $candidate != [] or (.rollout.failed // 0) > 0)
+  | {reason: "DriverNotReady", said: ([$candidate[0] // "Waiting for driver pod to be ready"] + $waits[:3])};
 
 def _policy_waits:
   .waits as $waits
   | ( .resource.spec.driver.useNvidiaDriverCRD
       and (.rollout.all | (.pending // 0) - (.skipped // 0) + (.inProgress // 0) > 0) ) as $upgrading
-  | select($waits != [] or $upgrading or (.rollout.failed // 0) > 0)
+  | [_candidate] as $candidate
+  | select($waits + $candidate != [] or $upgrading or (.rollout.failed // 0) > 0)
   | { reason: "OperandNotReady",
-      said: [ "ClusterPolicy is not ready",
+      said: [ "ClusterPolicy is not ready", $candidate[],
               ($waits | given | "states not ready: [\(map(.state) | in_state_order | join(" "))]"),
               ( select($upgrading)
                 | "NVIDIADriver upgrade has not completed; one or more NVIDIADriver-owned Nodes are marked pending,"

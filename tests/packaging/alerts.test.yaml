@@ -44,3 +44,22 @@ tests:
           - {labels: '{alertname="RiggerPolicyNotReady"}', value: 1}
           - {labels: '{alertname="RiggerUpgradeFailed"}', value: 1}
           - {labels: '{alertname="RiggerUpgradeStalled"}', value: 1}
+  - name: a rollout that waits on purpose is quiet, and one that has gone back fires as one alert throughout
+    interval: 1m
+    input_series:
+      - {series: rigger_build_info, values: 1+0x300}
+      - {series: 'rigger_policy_valid{policy="a"}', values: 1+0x300}
+      - {series: 'rigger_policy_valid{policy="b"}', values: 1+0x200 0+0x100}
+      - {series: 'rigger_rollout_phase{policy="a", resource="r", version="2", stage="s", phase="Waiting"}', values: 1+0x200 stale}
+      - {series: 'rigger_rollout_phase{policy="a", resource="r", version="2", stage="s", phase="RollingBack"}', values: _x201 1+0x9 stale}
+      - {series: 'rigger_rollout_phase{policy="a", resource="r", version="2", phase="RolledBack"}', values: _x211 1+0x89}
+    promql_expr_test:
+      - {expr: ALERTS, eval_time: 199m, exp_samples: []}
+      - expr: count by (alertname, policy, resource, version) (ALERTS{alertstate="firing"})
+        eval_time: 211m
+        exp_samples: [{labels: '{alertname="RiggerRolloutHalted", policy="a", resource="r", version="2"}', value: 1}]
+      - expr: count by (alertname, policy) (ALERTS{alertstate="firing"})
+        eval_time: 290m
+        exp_samples:
+          - {labels: '{alertname="RiggerRolloutHalted", policy="a"}', value: 1}
+          - {labels: '{alertname="RiggerMaintenancePolicyInvalid", policy="b"}', value: 1}

@@ -1,5 +1,6 @@
 # These are rigger's Prometheus rules. A cluster with no GPU node, or with no ClusterPolicy, raises none.
-# Neither does a rollout that its user holds with skip labels, a pause or autoUpgrade, unless something else is wrong.
+# Neither does a rollout that its user holds with skip labels, a pause or autoUpgrade, or that waits for a window, a soak
+# or an approval, unless something else is wrong.
 groups:
   - name: rigger
     rules:
@@ -63,3 +64,18 @@ groups:
         annotations:
           summary: No node has finished its driver upgrade for two hours.
           description: "`kubectl rigger fleet` shows what each node waits for."
+      - alert: RiggerRolloutHalted
+        # The phase is left out of the labels, so that a rollback which ends is still the same alert.
+        expr: max by (namespace, policy, resource, version) (rigger_rollout_phase{phase=~"Halted|RollingBack|RolledBack"})
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: The rollout of {{ $labels.resource }} {{ $labels.version }} has failed, and no other node gets it.
+          description: "`kubectl rigger why maintenancepolicy/{{ $labels.policy }}` says what failed where."
+      - alert: RiggerMaintenancePolicyInvalid
+        expr: min by (namespace, policy) (rigger_policy_valid) == 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: The MaintenancePolicy {{ $labels.policy }} is invalid, so its nodes get no new driver.
+          description: "`kubectl rigger why maintenancepolicy/{{ $labels.policy }}` names the field."

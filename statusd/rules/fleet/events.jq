@@ -1,24 +1,16 @@
 # The Events of a MaintenancePolicy. Each says something that the new status has and the stored one lacks, so a restart
 # of rigger repeats none.
 include "common/jq/text";
-
-def _driver: "\(.resource)\(if .version then " version \(.version)" else "" end)";
-
-# In: a rollout of the status. Out: what failed where.
-def failure_text:
-  "\(_driver) failed"
-  + (.failure | if .node then " on node \(.node)" else "" end + if .stage then " in stage \(.stage)" else "" end)
-  + ([.failure.cause, .waits.cause | values | ": \(.)"][0] // "");
-
-def proven_text: "the proven driver\(if .provenVersion then " \(.provenVersion)" else "" end)";
+include "statusd/rules/fleet/words";
 
 def _stage_news:
   . as $rollout
   | .stages[]?
-  | if .state == "Passed" then {reason: "StagePassed", message: "Stage \(.name) has passed for \($rollout | _driver)"}
+  | if .state == "Passed" then
+      {reason: "StagePassed", message: "Stage \(.name) has passed for \($rollout | driver_text)"}
     elif .state == "AwaitingApproval" then
       { reason: "AwaitingApproval",
-        message: ("Stage \(.name) of \($rollout | _driver) awaits approval"
+        message: ("Stage \(.name) of \($rollout | driver_text) awaits approval"
                   + ([$rollout.waits | select(.["for"] == "approval").fix | values | ": \(.)"][0] // "")) }
     else empty end
   | .type = "Normal";

@@ -25,7 +25,8 @@ def _upstream($state):
   | add // {}
   | with_entries({key: "gpu_operator_\(.key)", value: (.value // 0)});
 
-# In: a rollout. Out: how many of its nodes a skip label or a pause keeps where they are. A failed node never counts.
+# In: a rollout. Out: how many of its nodes a skip label, a pause or a MaintenancePolicy's window, soak or approval
+# keeps where they are. A failed node never counts.
 # `waiting` has only the first few nodes, but it lists those that are held back last. So if it shows every node in
 # progress, and no node with another reason to wait, then there is none.
 def _held:
@@ -37,7 +38,7 @@ def _held:
   | ( $waiting != [] and $stopped >= $working
       and all($waiting[]; (.for | IN("skip", "pause")) or (.for == "slot" and $stopped > 0)) ) as $all
   | { rigger_upgrades_held_in_progress: ([$stopped, $working] | min),
-      rigger_upgrades_held_pending: ((if .paused or $all then .pending else .skipped end) // 0) };
+      rigger_upgrades_held_pending: ((if .paused or .onPurpose or $all then .pending else .skipped end) // 0) };
 
 # In: the input of `report`. Out: the same as it would be if no driver waited for its upgrade. With upgrades on, an
 # outdated pod stays so unless the rollout counts a node for it.
@@ -49,6 +50,7 @@ def _after_upgrades:
                                            ([.desiredNumberScheduled // 0, (.updatedNumberScheduled // 0) + $counted]
                                             | min) )
                      else . end ]
+  | .afterUpgrades = true
   | .rollout.all += {pending: 0, skipped: 0, inProgress: 0};
 
 # In: the input of `report`. `state_of_input` works out the state, which is `$state`, from such an input.

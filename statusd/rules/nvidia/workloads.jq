@@ -18,9 +18,12 @@ def _is_expected($verdict):
 # In: the input of `report`. Out: {state, text, explain} for each workload that is not ready, in the order of states.
 def waits:
   . as {$verdict, $events}
+  # In a staged rollout, either of a pool's two DaemonSets may rightly have no pod.
+  | (.outcome.proven // []) as $proven
   | [ .workloads[]?
       | (.part | state_of) as $state
-      | workload_wait($events; _is_expected($verdict); $verdict.upgrade.enabled and $state == "state-driver") as $text
+      | (.object.summary.candidateOf == null and [.key] - $proven != [] and _is_expected($verdict)) as $expected
+      | workload_wait($events; $expected; $verdict.upgrade.enabled and $state == "state-driver") as $text
       | {$state, $text, explain: [unexplained]} ]
   | (map(.state) | in_state_order[]) as $state
   | .[] | select(.state == $state);

@@ -92,7 +92,7 @@ static bool pools_changed(void)
 
 void rollout_series_on_commit(void)
 {
-    if (table("maintenance")->changes.count)
+    if (table("family")->changes.count)
         describe();
     each_change (it, table("maintenance"))
         count_policy(it->key);

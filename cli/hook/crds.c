@@ -8,9 +8,11 @@
 #include "common/program/data.h"
 #include "common/program/log.h"
 #include "common/program/options.h"
+#include "family/kinds-file.h"
 #include "family/options.h"
 
 #include <glob.h>
+#include <string.h>
 
 #define CRD_PATH "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/%s"
 
@@ -32,14 +34,21 @@ static void add_crds(jv *crds, const char *family)
     globfree(&files);
 }
 
+static bool is_host(jv companion, const char *family)
+{
+    scoped jv file = family_file(family);
+    each_item (key, peek(companion, "servedWith")) {
+        if (!is_null(peek(file, "data", text_of(key))))
+            return true;
+    }
+    return false;
+}
+
 static bool has_host(jv companion)
 {
     each_item (family, option("families")) {
-        scoped jv file = family_file(text_of(family));
-        each_item (key, peek(companion, "servedWith")) {
-            if (!is_null(peek(file, "data", text_of(key))))
-                return true;
-        }
+        if (is_host(companion, text_of(family)))
+            return true;
     }
     return false;
 }
@@ -100,8 +109,33 @@ static void delete_crds_of(const char *family)
     }
 }
 
+/* While the CRD of some host's resource is left, another rigger may be using the companion. */
+static bool may_be_in_use(const char *companion)
+{
+    scoped jv file = family_file(companion);
+    scoped jv families = kinds_file_read_all();
+    each_field (name, host, families) {
+        each_item (kind, is_host(file, text_of(name)) ? peek(host, "resources") : jv_null()) {
+            jv versions = peek(kind, "apiVersion");
+            const char *version = text_of(is_array(versions) ? peek_item(versions, 0) : versions);
+            scoped jv crd_name =
+                jv_string_fmt("%s.%.*s", text_at(kind, "resource"), (int)strcspn(version, "/"), version);
+            scoped jv path = jv_string_fmt(CRD_PATH, text_of(crd_name));
+            scoped jv crd = request("GET", text_of(path), NULL, jv_null());
+            if (!is_null(crd)) {
+                log_line("the CRDs of the family %s stay, as %s is still installed", companion, text_of(crd_name));
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 void crds_delete(void)
 {
-    each_item (family, option("families"))
-        delete_crds_of(text_of(family));
+    scoped jv families = chosen_families();
+    each_item (family, families) {
+        if (!has_text(family_companions(), text_of(family)) || !may_be_in_use(text_of(family)))
+            delete_crds_of(text_of(family));
+    }
 }

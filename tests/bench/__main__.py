@@ -7,11 +7,11 @@ from pathlib import Path
 
 from lab.operator import RIGGER_RUN
 
-from . import commands, costs, report, upgrade
+from . import commands, costs, report, staged, upgrade
 
 SECTIONS = {"fleet": costs.fleet_costs, "sizes": costs.sizes, "drivers": costs.many_drivers, "churn": costs.churn,
-            "upgrade": upgrade.rollout, "explain": commands.explaining, "offline": commands.offline,
-            "admission": commands.admission}
+            "upgrade": upgrade.rollout, "staged": staged.rollout, "explain": commands.explaining,
+            "offline": commands.offline, "admission": commands.admission}
 COMPARABLE = ("fleet", "sizes", "drivers", "churn", "upgrade")
 
 
@@ -27,6 +27,7 @@ def parse_options():
     parser.add_argument("--drivers", type=int, default=200, help="compared with a tenth as many")
     parser.add_argument("--minutes", type=int, default=60, help="of churn, replayed without the pauses")
     parser.add_argument("--upgrade-nodes", type=int, default=100, help="the size of the fleet that is upgraded")
+    parser.add_argument("--staged-nodes", type=int, default=1000, help="the size of the fleet with a staged rollout")
     parser.add_argument("--output", type=Path, default="build/bench", help="writes OUTPUT.md and OUTPUT.svg")
     return parser.parse_args()
 

@@ -24,9 +24,9 @@ class Fleet:
         node["status"]["images"] = IMAGES
         return node
 
-    def create(self, **driver_spec):
+    def create(self, operands=manifests.OPERANDS, **driver_spec):
         in_parallel(lambda number: bool(self.api.create(self.node(number))), range(self.size))
-        self.api.create(manifests.policy(manifests.OPERANDS))
+        self.api.create(manifests.policy(operands))
         for pool in (f"pool-{number}" for number in range(self.pools)):
             self.api.create(manifests.driver(pool, nodeSelector={"pool": pool}, **driver_spec))
         return self

@@ -15,7 +15,7 @@ from lab.operator import RIGGER
 from .cases import KINDS, cases_of, kind_of, name_of, parse, suits_sample
 from .pool import Pool
 from .runs import run
-from .scenarios import SCENARIOS
+from .scenarios import LONG, SCENARIOS
 from .world import Settings
 
 
@@ -27,7 +27,8 @@ def parse_options():
     add("--seed", type=int, default=1)
     add("--each", type=int, default=os.environ.get("FAULTS_EACH", 3),
         help="runs of each kind of fault in the sample (FAULTS_EACH, or 3)")
-    add("--scenarios", nargs="+", choices=[*SCENARIOS, "walk"], default=[*SCENARIOS, "walk"])
+    add("--scenarios", nargs="+", choices=[*SCENARIOS, "walk"],
+        help=f"all by default, but a sample of 3 of each kind or fewer leaves out {' and '.join(LONG)}")
     add("--match", default="", metavar="REGEX", help="only runs whose name has this")
     add("--shard", default="1/1", metavar="K/N", help="only the Kth of N parts, as for one of N machines")
     add("--jobs", type=int, default=os.environ.get("JOBS") or 2, help="labs that run at a time (JOBS, or 2)")
@@ -35,7 +36,10 @@ def parse_options():
     add("--quiet", type=float, default=os.environ.get("QUIET", HORIZON),
         help="a run ends when rigger is idle, with no timer due within so many seconds")
     add("--evidence", type=Path, default=RIGGER.parents[1] / "faults", help="where failed runs leave their logs")
-    return parser.parse_args()
+    options = parser.parse_args()
+    is_small = options.each <= 3 and not options.all
+    options.scenarios = options.scenarios or [each for each in (*SCENARIOS, "walk") if not (is_small and each in LONG)]
+    return options
 
 
 def choose(options, clean):

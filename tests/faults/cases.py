@@ -2,17 +2,19 @@
 from itertools import product
 
 from .injections import STAGES
+from .scenarios import LONG
 from .targets import is_certain, lane_of
 
 KINDS = {"kill": ("kill",), "stale": ("delay", "withhold"),
          "missed": ("miss", "break_list", "lose_message", "break_dial", "freeze"),
          "errors": ("refuse", "rotate_token"), "walks": ("wander", "undo")}
-WATCHED = ("nodes", "pods", "daemonsets", "controllerrevisions", "nvidiadrivers", "clusterpolicies", "serviceaccounts")
+WATCHED = ("nodes", "pods", "daemonsets", "controllerrevisions", "nvidiadrivers", "clusterpolicies", "serviceaccounts",
+           "maintenancepolicies")
 ERRORS = ("409", "429", "500", "403", "reset", "hang")
 VICTIMS = (*STAGES, "run")
 WALKS = 24
 # Over how many runs one error is dealt out to a scenario's requests.
-LANES = {"install": 16, "edit": 6, "delete": 4, "takeover": 16, "upgrade": 12}
+LANES = {"install": 16, "edit": 6, "delete": 4, "takeover": 16, "upgrade": 12, "staged": 16, "rollback": 12}
 
 
 def _faults(scenario, clean):
@@ -21,7 +23,8 @@ def _faults(scenario, clean):
         return
     yield from product(["kill"], ["writer"], ["before", "after"], clean.writes)
     yield from (("kill", VICTIMS[lane_of(write, len(VICTIMS)) - 1], "after", write) for write in clean.writes)
-    yield from product(["miss"], WATCHED, ["cut", "expire", "gone"])
+    yield from product(["miss"], [each for each in WATCHED if each != "maintenancepolicies" or scenario in LONG],
+                       ["cut", "expire", "gone"])
     yield from product(["break_list"], ["nodes", "nvidiadrivers", "daemonsets", "pods"], ["410", "reset", "truncate"])
     yield from product(["lose_message"], STAGES[:-1], [1, 3], ["one", "rest"])
     yield from product(["break_dial"], STAGES[:-1])

@@ -18,7 +18,8 @@ def _daemonset_harm(before, after):
 
 
 def _pod_harm(before, after):
-    if not after and "nodeName" in before["spec"]:
+    is_task = "rigger/task" in before["metadata"].get("labels", {})
+    if not after and "nodeName" in before["spec"] and not is_task:
         app = stable_name(before["metadata"].get("labels", {}).get("app", ""))
         yield f"a pod of {app} was taken from {before['spec']['nodeName']}"
 

@@ -90,6 +90,24 @@ def upgrade(world):
     return lambda: world.api.patch("nvidiadrivers", "gold", {"spec": {"version": NEW_VERSION}})
 
 
+def _under_policy(world, version):
+    """The canary has a GPU pod to evict, and so has the node that must not be touched before the stage has passed."""
+    stage = {"name": "canary", "nodeSelector": {"matchLabels": {"kubernetes.io/hostname": "gpu-2"}}, "soak": "1s"}
+    policy = manifests.maintenance("staged", nodeSelector={"matchLabels": {"pool": "a"}}, rollout={"stages": [stage]})
+    _installed(world, policy, manifests.job("train", "gpu-1"), manifests.job("try", "gpu-2"))
+    return lambda: world.api.patch("nvidiadrivers", "gold", {"spec": {"version": version}})
+
+
+def staged(world):
+    """A new version passes its canary and its soak, and then reaches the other node."""
+    return _under_policy(world, NEW_VERSION)
+
+
+def rollback(world):
+    """A new version crashes on its canary, which returns to the proven driver."""
+    return _under_policy(world, f"{NEW_VERSION}-crashing")
+
+
 def _delete_at_once(world, plural, name):
     """Deletes a resource past its finalizer, so that rigger never sees it terminating."""
     def is_gone():
@@ -116,4 +134,6 @@ def recreate(world):
     return act
 
 
-SCENARIOS = {each.__name__: each for each in (install, edit, delete, takeover, upgrade, recreate)}
+SCENARIOS = {each.__name__: each for each in (install, edit, delete, takeover, upgrade, staged, rollback, recreate)}
+# A clean run of each scenario comes before any fault, so the small sample of `make test` leaves these long ones out.
+LONG = ("staged", "rollback")

@@ -5,7 +5,7 @@ import re
 from lab.client import NAMESPACE, in_parallel
 from lab.manifests import image_of
 
-RESOURCES = ("nvidiadrivers", "clusterpolicies")
+RESOURCES = ("nvidiadrivers", "clusterpolicies", "maintenancepolicies")
 MADE = ("daemonsets", "configmaps", "services", "serviceaccounts", "roles", "rolebindings", "clusterroles",
         "clusterrolebindings", "runtimeclasses", "servicemonitors", "validatingadmissionpolicies",
         "validatingadmissionpolicybindings")
@@ -44,7 +44,7 @@ def _key(plural, item):
 
 
 def _pod(pod):
-    app = stable_name(pod["metadata"]["labels"]["app"])
+    app = stable_name(pod["metadata"]["labels"].get("app", "a task"))
     return f"{pod['spec'].get('nodeName')} {app} {image_of(pod)} {pod['status']['phase']}"
 
 

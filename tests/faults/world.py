@@ -135,14 +135,24 @@ class World:
     def unfinished(self):
         """What an administrator would still be waiting for."""
         drivers = {each["metadata"]["name"]: each for each in self.api.items("nvidiadrivers")}
+        versions = {name: driver["spec"]["version"] for name, driver in drivers.items()}
+        gone_back = set()
+        for status in (each.get("status", {}) for each in self.api.items("maintenancepolicies")):
+            if status.get("phase") not in ("Idle", "RolledBack"):
+                yield f"a policy is not at rest: {status}"
+            for rollout in (each for each in status.get("rollouts", []) if each["phase"] == "RolledBack"):
+                name = rollout["resource"].partition("/")[2]
+                versions[name] = rollout["provenVersion"]
+                gone_back |= {name, "cluster-policy"}
         for resource in [*drivers.values(), *self.api.items("clusterpolicies")]:
-            if resource.get("status", {}).get("state") != "ready":
-                yield f"{resource['metadata']['name']} is not ready: {resource.get('status')}"
+            wanted = "notReady" if resource["metadata"]["name"] in gone_back else "ready"
+            if resource.get("status", {}).get("state") != wanted:
+                yield f"{resource['metadata']['name']} is not {wanted}: {resource.get('status')}"
         yield from self.unfinished_daemonsets()
         images = {pod["spec"].get("nodeName"): image_of(pod) for pod in self.api.items("pods", DRIVERS)}
         for meta in (node["metadata"] for node in self.api.items("nodes", "labelSelector=pool")):
-            owner = drivers.get(meta["labels"].get(OWNER))
-            if not owner or f":{owner['spec']['version']}-" not in images.get(meta["name"], ""):
+            version = versions.get(meta["labels"].get(OWNER))
+            if not version or f":{version}-" not in images.get(meta["name"], ""):
                 yield f"{meta['name']} does not run its owner's driver"
             if meta["labels"].get(UPGRADE_STATE) != "upgrade-done":
                 yield f"{meta['name']} is in the state {meta['labels'].get(UPGRADE_STATE)}"

@@ -44,6 +44,10 @@ def policy(operands=(), own_driver=False):
     return manifest
 
 
+def maintenance(name, **spec):
+    return {"apiVersion": "fleet.rigger/v1alpha1", "kind": "MaintenancePolicy", "metadata": {"name": name}, "spec": spec}
+
+
 def job(name, node):
     manifest = _fixture("job", name)
     manifest["spec"]["nodeName"] = node

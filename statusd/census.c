@@ -74,6 +74,12 @@ static void update_node(jv *totals, const char *name)
     add_to_totals(totals, counted, 1);
 }
 
+const char *census_class_of(const char *node)
+{
+    const struct class_count *counted = map_get(&nodes, node);
+    return counted ? counted->name : "";
+}
+
 void census_on_commit(void)
 {
     static jv totals;

@@ -3,3 +3,5 @@
 #pragma once
 
 void census_on_commit(void);
+/* The key of the node's class at the last census_on_commit, or "". */
+const char *census_class_of(const char *node);

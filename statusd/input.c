@@ -4,6 +4,7 @@
 
 #include "common/stage/table.h"
 #include "statusd/events.h"
+#include "statusd/members.h"
 #include "statusd/pods.h"
 
 #include <stdlib.h>
@@ -128,7 +129,8 @@ jv input_gather(const char *key)
     return object_of("resource", jv_copy(resource), "verdict", jv_copy(verdict), "outcome", jv_copy(outcome), "rollout",
                      jv_copy(rollout), "family", jv_copy(family), "objects", needed_objects(key, verdict), "workloads",
                      workloads(key, outcome, family), "events", events_known(key), "driverless",
-                     driverless_elsewhere(key, rollout), "maintenance", table_get(table("maintenance"), key));
+                     driverless_elsewhere(key, rollout), "maintenance", table_get(table("maintenance"), key), "members",
+                     members_of(key, family));
 }
 
 static void mark_changed(const char *subject)
@@ -178,6 +180,7 @@ void input_changes(void (*touched)(const char *key, bool urgent))
         touched(policy->key, true);
     each_change (rollout, table("rollout"))
         touched(rollout->key, false);
+    members_changes(touched);
     if (table("family")->changes.count > 0) {
         each_row (verdict, table("verdict"))
             touched(verdict->key, true);

@@ -8,6 +8,7 @@
 #include "statusd/gauges.h"
 #include "statusd/gpu-series.h"
 #include "statusd/health-series.h"
+#include "statusd/members.h"
 #include "statusd/report.h"
 #include "statusd/rollout-series.h"
 #include "statusd/server.h"
@@ -32,6 +33,7 @@ static void on_commit(void)
         struct span row = table_text(table("family"), family->key);
         synced &= span_is(json_field(row, "synced"), "true") || json_field(row, "hosts").at;
     }
+    members_on_commit();
     census_on_commit();
     if (stage_on_bus()) {
         gpu_series_on_commit();

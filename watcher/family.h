@@ -35,7 +35,7 @@ struct family {
     jv expressions; /* the texts of the file's !jq expressions, which `rule` is compiled from */
     struct rule *rule;
     bool conditions_evaluated; /* Its `onlyIf` conditions have been evaluated. */
-    bool active;               /* The API server serves one of its resource kinds. */
+    bool active;               /* One of its resource kinds is served, and with `onlyWithResource` there is one. */
     bool dormant;              /* It is `onDemand` and has no resource, so only what it observes is watched. */
     int workload_needs;        /* the number of its resources whose `needsWorkloads` is true */
     bool has_synced;           /* All of its lists have been complete at least once. */

@@ -2,6 +2,7 @@
  * nothing is parsed unless the bytes that matter have changed. */
 #include "watcher/nodes.h"
 #include "common/base/fingerprint.h"
+#include "common/format/boot.h"
 #include "common/format/quantity.h"
 #include "common/program/counters.h"
 #include "common/stage/object.h"
@@ -157,7 +158,7 @@ static void add_info(jv *facts, struct span info)
     each_item (name, wanted.info) {
         scoped jv value = info.at ? json_string(json_field(info, text_of(name))) : jv_null();
         if (size_of(value))
-            put(facts, value_take(&value), "class", "info", text_of(name));
+            put(facts, value_take(&value), "info", text_of(name));
     }
 }
 
@@ -360,6 +361,17 @@ static void add_health(const char *name, struct node *node, jv *row, jv class)
         signal_times_await(name, number_at(shortfall, "since"), publish);
 }
 
+/* A family that is not active must not split classes. */
+static void add_wanted_info(jv info, jv *class)
+{
+    for (const struct family *family = all_families; family; family = family->next) {
+        jv names = family->active ? peek(family->file, "nodes", "info") : jv_null();
+        each_item (name, names)
+            if (is_string(peek_field(info, name)))
+                put(class, jv_copy(peek_field(info, name)), "info", text_of(name));
+    }
+}
+
 static struct entry *join_class(jv class)
 {
     scoped jv key = hash_text(hash_value(class));
@@ -390,8 +402,10 @@ static void publish(const char *name)
     scoped jv row = copy_at(facts, "row");
     scoped jv class = is_object(peek(facts, "class")) ? copy_at(facts, "class") : jv_object();
     add_labels(name, node, &row, &class);
+    add_wanted_info(peek(facts, "info"), &class);
     follow_deadlines(name, row, &class);
     add_health(entry->key, node, &row, class);
+    boot_generalise(&class, text_at(row, "bootID"));
     struct entry *before = node->class;
     node->class = join_class(class);
     leave_class(before);
@@ -469,6 +483,12 @@ void node_note_pod(const char *name)
     const struct node *node = name ? map_get(&nodes, name) : NULL;
     if (node && shortfalls_follow_pods(node->shortfalls))
         node_review(name);
+}
+
+void nodes_publish_all(void)
+{
+    each_entry (it, &nodes)
+        publish(it->key);
 }
 
 void nodes_settle(void)

@@ -10,6 +10,8 @@ extern const struct sink node_sink;
 /* Counts an object that now gives the node a mark, with a `step` of 1, or no longer does, with -1. The node need not
  * exist. */
 void node_count_mark(const char *name, const char *mark, int step);
+/* Call this when a family that has `nodes.info` has come or gone. */
+void nodes_publish_all(void);
 /* Has the node's row made again before the next commit, because something that it depends on has changed. */
 void node_review(const char *name);
 /* Says that a pod on the node has come, changed or gone. The name may be NULL. */

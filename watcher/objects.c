@@ -125,7 +125,8 @@ static bool is_managed(jv object)
     each_item (entry, peek(metadata, "managedFields")) {
         for (struct family *family = all_families; family; family = family->next) {
             const char *manager = text_at(entry, "manager");
-            if (same_text(manager, "rigger") || has_text(peek(family->file, "predecessors"), manager))
+            bool by_name = !true_at(family->file, "data", "adoptByOwner");
+            if (same_text(manager, "rigger") || (by_name && has_text(peek(family->file, "predecessors"), manager)))
                 return true;
         }
     }

@@ -96,7 +96,11 @@ static void update_activity(struct family *family)
             active |= !watch->excluded;
         }
     }
+    active &= has_resource || !true_at(family->file, "onlyWithResource");
+    bool changed = family->active != active;
     family->active = active;
+    if (changed && size_of(peek(family->file, "nodes", "info")))
+        nodes_publish_all();
     family->dormant = !has_resource && true_at(family->file, "data", "onDemand");
 }
 
@@ -185,6 +189,9 @@ static void publish_family(struct family *family)
     const struct watch_spec *awaited = awaited_by(family);
     scoped jv row = family->active || awaited ? jv_copy(family->row) : jv_null();
     bool synced = !awaited && !awaits_workloads(family);
+    /* While it is not known whether such a family has a resource, no stage is to prepare for it. */
+    if (!family->active && true_at(family->file, "onlyWithResource"))
+        drop(&row, "data");
     family->has_synced |= synced && family->active;
     if (!is_null(row))
         put(&row, jv_bool(synced), "synced");

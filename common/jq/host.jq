@@ -13,5 +13,11 @@ def yaml_file($path): $path | host_call("yaml_file");
 # This reads a shell file as an inline script. The applier does not count its wording as a change to a pod.
 def script($path): $path | host_call("script");
 
+# The same for a script whose effect differs with the resource. Each of $values replaces its key in the file. $words are
+# what any script with this effect contains, or lacks after a "!", and a change of them does restart the pod.
+def script($path; $values; $words):
+  reduce ($values | to_entries[]) as $value (script($path); split($value.key) | join($value.value))
+  | split("\n") | .[:1] + ["# means: \($words | join(" "))"] + .[1:] | join("\n");
+
 def to_yaml: host_call("to_yaml");
 def from_yaml: host_call("from_yaml");

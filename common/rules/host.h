@@ -7,5 +7,7 @@
 
 /* The first line of each script that a rule reads, by which the applier knows it for one of rigger's. */
 #define SCRIPT_MARK "# rigger script\n"
+/* The next line may start like this, and then lists the words that make up the script's meaning. */
+#define SCRIPT_MEANS "# means:"
 
 void host_attach(jq_state *jq);

@@ -77,6 +77,32 @@ static void note_references(jv *variable, jv earlier)
     }
 }
 
+/* The lines of one of rigger's scripts that are not mere wording. */
+static jv script_head(jv script)
+{
+    const char *text = text_of(script), *rest = text + strlen(SCRIPT_MARK);
+    rest += starts_with(rest, SCRIPT_MEANS) ? strcspn(rest, "\n") : 0;
+    return jv_string_sized(text, (int)(rest - text));
+}
+
+/* Another operator's script means what ours does if it has each of our stated words, and none that follows a "!". */
+static bool script_agrees(jv ours, jv live)
+{
+    scoped jv head = script_head(ours);
+    if (starts_with(text_of(live), SCRIPT_MARK)) {
+        scoped jv live_head = script_head(live);
+        return same(head, live_head);
+    }
+    const char *stated = strstr(text_of(head), SCRIPT_MEANS " ");
+    scoped jv words = stated ? jv_string_split(jv_string(stated + sizeof SCRIPT_MEANS), jv_string(" ")) : jv_null();
+    each_item (word, words) {
+        bool forbidden = *text_of(word) == '!';
+        if ((strstr(text_of(live), text_of(word) + forbidden) != NULL) == forbidden)
+            return false;
+    }
+    return true;
+}
+
 static jv meaning_in(jv value, const char *name, int mode);
 
 static jv list_meaning(jv list, const char *name, int mode)
@@ -104,7 +130,7 @@ static jv meaning_in(jv value, const char *name, int mode)
     if (is_array(value))
         return list_meaning(value, name, mode);
     if (mode & MEANING_NO_SCRIPTS && starts_with(text_of(value), SCRIPT_MARK))
-        return jv_string(SCRIPT_MARK);
+        return script_head(value);
     if (!is_object(value))
         return jv_copy(value);
     jv fields = jv_object();
@@ -149,7 +175,7 @@ static jv worded_unordered(jv wanted, jv live, const char *name, bool scripts)
 
 static jv worded_in(jv wanted, jv live, const char *name, bool scripts)
 {
-    if (scripts && is_string(live) && starts_with(text_of(wanted), SCRIPT_MARK))
+    if (scripts && is_string(live) && starts_with(text_of(wanted), SCRIPT_MARK) && script_agrees(wanted, live))
         return jv_copy(live);
     if (is_array(wanted) && is_array(live)) {
         scoped jv identity = identity_of(name, peek_item(wanted, 0));

@@ -10,10 +10,10 @@ enum {
      * one name, the last is kept. The other modes do this too. */
     MEANING_READABLE = 0,
     MEANING_BY_VALUE = 1,   /* Compares quantities as numbers, so that 1Gi equals 1024Mi. */
-    MEANING_NO_SCRIPTS = 2, /* Treats all of rigger's own scripts as equal. */
+    MEANING_NO_SCRIPTS = 2, /* Treats rigger's own scripts as equal unless they state different meanings. */
 };
 
 must_use jv meaning_of(jv value, int mode);
 /* `wanted`, with its lists in the order of `live` and equal quantities spelt as there. If `scripts` is true, each of
- * rigger's scripts is also replaced by the text that `live` has in its place. */
+ * rigger's scripts is also replaced by the text that `live` has in its place, if that has the stated meaning. */
 must_use jv worded_as(jv wanted, jv live, bool scripts);

@@ -5,6 +5,8 @@
 #define PAUSE_ANNOTATION "rigger/paused"
 /* Marks an object that must outlast the deletion of the resources that want it, and so has no owner. */
 #define UNOWNED_ANNOTATION "rigger/unowned"
+/* Marks an object that is created when it is absent, and never updated. */
+#define CREATE_ONLY_ANNOTATION "rigger/create-only"
 
 must_use jv object_key(jv object); /* KIND/NAME or KIND/NAMESPACE/NAME */
 /* The parts of a key, as {kind, name} and maybe namespace. */

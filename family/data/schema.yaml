@@ -6,6 +6,7 @@ env: [text]
 predecessors: [text]
 stickyLabels: [text]
 elsewhere: selector
+onlyWithResource: boolean
 operator: {predecessor: selector, release: text}
 
 options:
@@ -65,6 +66,8 @@ data:
   "*": anything # for the family's own rules
   onDemand: boolean
   podNodes: boolean
+  adoptByOwner: boolean
+  members: {labels: [text], annotations: [text], kind: text}
   deviceUse: {runtimeClasses: [text], variables: [text], offValues: [text], hostPaths: [text], cdiDevices: [text]}
   health:
     nodes: [selector]

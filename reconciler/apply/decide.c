@@ -120,7 +120,8 @@ static bool is_adoptable(jv object, jv family)
         if (has_text(peek(family, "resources"), text_at(reference, "kind")))
             return true;
     }
-    scoped jv fields = fields_owned(object, peek(family, "predecessors"));
+    jv others = true_at(family, "data", "adoptByOwner") ? jv_null() : peek(family, "predecessors");
+    scoped jv fields = fields_owned(object, others);
     return !is_null(fields) && is_null(object_controller(object));
 }
 
@@ -159,6 +160,12 @@ static struct decision request_for(struct owner *owner, jv difference, jv live, 
     return decision;
 }
 
+static bool is_create_only(const struct desired_object *desired)
+{
+    struct span text = {desired->text, strlen(desired->text)};
+    return json_field(json_field(json_field(text, "metadata"), "annotations"), CREATE_ONLY_ANNOTATION).at;
+}
+
 static struct decision decide_desired(const struct managed_object *target, const struct desired_object *desired,
                                       jv live, bool is_whole)
 {
@@ -166,7 +173,9 @@ static struct decision decide_desired(const struct managed_object *target, const
     scoped jv family = table_get(table("family"), text_at(owner->plan, "family"));
     if (true_at(owner->plan, "paused") || object_paused(live))
         return without_request(PAUSED);
-    if (owner->deleting || owner_keeps(owner, target->key))
+    if ((owner->deleting && !true_at(owner->plan, "whileDeleting")) || owner_keeps(owner, target->key))
+        return without_request(SETTLED);
+    if (!is_null(live) && is_create_only(desired))
         return without_request(SETTLED);
     if (!is_null(live) && !(is_whole && is_adoptable(live, family)))
         return without_request(FOREIGN);

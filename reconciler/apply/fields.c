@@ -2,9 +2,22 @@
 
 #include "common/format/json.h"
 
+/* The finalizers on an object are another controller's, also if that writes under a predecessor's name. */
+static jv without_finalizers(jv set)
+{
+    jv rest = jv_copy(set);
+    drop(&rest, "f:metadata", "f:finalizers");
+    if (!size_of(peek(rest, "f:metadata")))
+        drop(&rest, "f:metadata");
+    return rest;
+}
+
 static bool is_theirs(jv entry, jv managers)
 {
-    return is_null(peek(entry, "subresource")) && has_text(managers, text_at(entry, "manager"));
+    if (!is_null(peek(entry, "subresource")) || !has_text(managers, text_at(entry, "manager")))
+        return false;
+    scoped jv rest = without_finalizers(peek(entry, "fieldsV1"));
+    return size_of(rest) || is_null(peek(entry, "fieldsV1", "f:metadata", "f:finalizers"));
 }
 
 static bool is_ours(jv entry)
@@ -50,9 +63,10 @@ jv fields_adopted(jv live, jv managers)
         if (!is_ours(entry) && !is_theirs(entry, managers))
             push(&adopted, jv_copy(entry));
     }
+    scoped jv fields = fields_owned(live, managers);
     push(&adopted, object_of("manager", jv_string(FIELD_MANAGER), "operation", jv_string("Apply"), "apiVersion",
                              copy_at(live, "apiVersion"), "fieldsType", jv_string("FieldsV1"), "fieldsV1",
-                             fields_owned(live, managers)));
+                             without_finalizers(fields)));
     return adopted;
 }
 

@@ -2,6 +2,7 @@
 
 #include "common/api/api.h"
 #include "common/base/loop.h"
+#include "common/format/boot.h"
 #include "common/format/yaml.h"
 #include "common/program/counters.h"
 #include "common/program/log.h"
@@ -90,6 +91,14 @@ static void add_key_operation(jv *operations, const char *op, const char *sectio
     add_operation(operations, op, path.bytes, value);
 }
 
+/* An object stands for a value that the pure stages cannot know. */
+static jv filled_in(jv value, jv view)
+{
+    if (true_at(value, "boot"))
+        return jv_string_fmt(BOOT_WORD "%s", text_at(view, "bootID"));
+    return is_object(value) ? jv_string_fmt("%.0f", (double)time(NULL) + number_at(value, "after")) : jv_copy(value);
+}
+
 static void add_section(jv *operations, jv view, jv change, const char *section)
 {
     jv wanted = peek(change, section), expected = peek(change, "expect", section);
@@ -103,11 +112,10 @@ static void add_section(jv *operations, jv view, jv change, const char *section)
         add_key_operation(operations, "test", section, key, value);
     each_field (key, value, wanted) {
         jv seen = peek(view, section, text_of(key));
-        bool hidden = same_text(section, "annotations") &&
-                      (same_text(text_of(seen), "running") || same_text(text_of(seen), "due"));
-        scoped jv next =
-            is_object(value) ? jv_string_fmt("%.0f", (double)time(NULL) + number_at(value, "after")) : jv_copy(value);
-        if (!hidden) /* a class knows a deadline only as running or due */
+        bool hidden =
+            same_text(section, "annotations") && is_among(text_of(seen), "running due " BOOT_THIS " " BOOT_EARLIER);
+        scoped jv next = filled_in(value, view);
+        if (!hidden) /* A class does not know the true value of a deadline or a boot. */
             add_key_operation(operations, "test", section, key, seen);
         if (!same(seen, next))
             add_key_operation(operations, is_null(next) ? "remove" : "add", section, key, next);

@@ -58,7 +58,7 @@ static enum sync_state act_on(struct managed_object *target, const struct decisi
         map_add(&without_lease, target->key);
     else if (!stage_on_bus() && !target->was_read) /* Input from a pipe may be old, so the object is read first. */
         writer_reread(target);
-    else if (target->vanished && target->desired_by.count)
+    else if (target->vanished && target->desired_by.count && !owner->deleting)
         writer_confirm_owner(target, owner);
     else
         send_request(target, decision, family);

@@ -211,7 +211,8 @@ static const regex_t *compiled(const char *pattern)
     if (entry)
         return entry->value;
     regex_t *fresh = allocate(sizeof *fresh);
-    if (strstr(pattern, "\\d") || strstr(pattern, "(?") || regcomp(fresh, pattern, REG_EXTENDED | REG_NOSUB) != 0) {
+    bool differs = strstr(pattern, "\\d") || strstr(pattern, "\\0") || strstr(pattern, "(?");
+    if (differs || regcomp(fresh, pattern, REG_EXTENDED | REG_NOSUB) != 0) {
         free(fresh);
         fresh = NULL;
     }

@@ -8,7 +8,7 @@ rigger:
     tag: "" # the chart's appVersion
     digest: "" # sha256:HEX, which wins over the tag
     pullPolicy: IfNotPresent
-  families: {nvidia: true, intel: false, karpenter: false}
+  families: {nvidia: true, intel: false, amd: false, karpenter: false}
   replicas: 1 # a second one is a warm standby
   kubeApiQps: null # requests a second
   discoveryGrace: null # how long a node keeps its driver after its discovery labels vanish, such as 10m
@@ -46,6 +46,12 @@ rigger:
       secretName: rigger-webhook
       caBundle: ""
       issuerRef: {} # for cert-manager; a self-signed Issuer by default
+  amd: # Kernel Module Management, which loads a DeviceConfig's driver, is yours to install.
+    namespace: "" # of the DeviceConfigs and their pods; the release's by default
+    # AMD's chart has these three too. Turn them off for as long as its release is installed.
+    serviceAccounts: true # those of the operands, with their roles
+    nodeFeatureRule: true # labels the nodes that have AMD's GPUs; it needs Node Feature Discovery
+    deviceClass: true # gpu.amd.com, if the cluster serves Dynamic Resource Allocation
   karpenter:
     nodeClasses: # what rigger may read, as RESOURCE.GROUP
       - ec2nodeclasses.karpenter.k8s.aws

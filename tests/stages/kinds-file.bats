@@ -135,5 +135,5 @@ refuses_file() {
   is fleet,intel,nvidia served
   is fleet,intel,nvidia served --family-dir other
   is fleet,intel served --families intel
-  says '(nvidia,intel)' rigger watch --help
+  says '(nvidia,intel,amd)' rigger watch --help
 }

@@ -63,6 +63,29 @@ intel:
     acceleratorfunctions,fpgaregions.fpga.intel.com: read
     # The template adds the plugin kinds.
 
+# The `operands` rules hold in the DeviceConfigs' namespace, where templates/amd/rbac.yaml grants them.
+amd:
+  cluster:
+    deviceconfigs.amd.com: read patch
+    deviceconfigs/status.amd.com: patch
+    deviceconfigs/finalizers.amd.com: update
+    nodemodulesconfigs.kmm.sigs.x-k8s.io: read
+    nodes: patch
+    pods: delete
+    pods/eviction: create
+    poddisruptionbudgets.policy: read
+    deviceclasses.resource.k8s.io: read create patch
+    resourceclaims.resource.k8s.io: read
+  operands:
+    daemonsets.apps: manage
+    configmaps,services,secrets,pods: manage
+    servicemonitors.monitoring.coreos.com: manage
+    modules.kmm.sigs.x-k8s.io: manage
+    moduleimagesconfigs.kmm.sigs.x-k8s.io: read
+    leases.coordination.k8s.io: read create update
+    # On OpenShift a bare pod, as a passthrough worker is, is admitted by the rights of whoever makes it.
+    securitycontextconstraints.security.openshift.io: use
+
 karpenter:
   cluster:
     nodepools.karpenter.sh: read

@@ -11,6 +11,9 @@ nvidia.com/gpu-driver-upgrade-drain.skip, with which a driver upgrade's drain le
 {{- $placement := pick .Values.operator "nodeSelector" "tolerations" "affinity" "priorityClassName" -}}
 {{- $cordon := dict "key" "node.kubernetes.io/unschedulable" "operator" "Exists" "effect" "NoSchedule" -}}
 {{- $tolerations := append ($placement.tolerations | default list) $cordon -}}
+{{- if .Values.rigger.families.amd }}
+{{- $tolerations = append $tolerations (dict "key" "amd-gpu-driver-upgrade" "operator" "Exists") }}
+{{- end -}}
 {{- with .Values.rigger.gpuReadyTaint }}
 {{- $tolerations = append $tolerations (dict "key" . "operator" "Exists") }}
 {{- end -}}
@@ -67,6 +70,10 @@ securityContext:
 - name: {{ $name }}
   value: {{ printf "%s/%s%s%v" $image.repository $image.image $separator $image.version | quote }}
 {{- end }}
+{{- end }}
+{{- if .Values.rigger.families.amd }}
+- name: AMD_OPERATOR_NAMESPACE
+  value: {{ include "amd.namespace" . | quote }}
 {{- end }}
 {{- if .Values.rigger.families.intel }}
 - name: DEVICEPLUGIN_NAMESPACE

@@ -48,7 +48,7 @@ spec:
 {{- $families := .Values.rigger.families }}
 {{- $crds := "customresourcedefinitions.apiextensions.k8s.io" }}
 {{- $resources := "clusterpolicies,nvidiadrivers,gpuclusters.nvidia.com" }}
-{{- if and .Values.operator.upgradeCRD (or $families.nvidia $families.intel) }}
+{{- if and .Values.operator.upgradeCRD (or $families.nvidia $families.intel $families.amd) }}
 {{- include "rigger.hook" (dict "root" . "verb" "crds" "flags" list "event" "pre-upgrade" "retries" 2
   "rules" (dict $crds "get create patch")) }}
 {{- end }}

@@ -1,0 +1,1 @@
+../chart/charts/amd-crds/crds/amd.com_deviceconfigs.yaml

@@ -16,13 +16,15 @@ def map_views:
 # from a snapshot.
 def answer:
   [pools] as $all
+  | node_findings as $of_nodes
   | { nodes, unchecked: all_unchecked,
       served: (if .saved then null else [.groups[] | select(.workloads != []) | .names[]] | unique | length end),
       gpus: (if .gpus then .gpus | with_use else null end),
       pools: [$all[] | select(.pool) | del(.pool)],
       rollouts: (.rollouts // []),
       operands: [$all[] | select((.pool | not) and .nodes > 0) | {key, name, resource, image, nodes, ready}],
-      attention: ([.resources[].findings[], node_findings[] | select(.level != "note" and (.onPurpose or .echo | not))]
+      notes: [$of_nodes[] | select(.level == "note" and .notable) | public_finding],
+      attention: ([.resources[].findings[], $of_nodes[] | select(.level != "note" and (.onPurpose or .echo | not))]
                   as $found
                   | .operator + if $found == [] then [.resources | unready_findings] else $found end
                   | by_level | map(public_finding)) }
@@ -49,6 +51,13 @@ def _attention_lines:
     "  \(length - $most | and_more), which -o json lists",
     (.[0] | "For the fix: rigger why \((.example // empty | "node/\(.)") // (.resource | ascii_downcase))");
 
+def _note_lines:
+  5 as $most
+  | ["Notes" | styled("bold")],
+    (sort_by(.topic) | .[:$most] | map([where_text, (.cause | clipped(140))]) | columns("  ")),
+    "  \(length - $most | and_more), which -o json lists",
+    (map(select(.topic == "repair"))[0] | values | "To have faults repaired: \(.fix | split(";")[0])");
+
 def text:
   (.attention | map(select(.topic != "operator"))) as $others
   | (.attention[] | select(.topic == "operator") | finding_lines(""), ""),
@@ -63,4 +72,5 @@ def text:
     ( if $others != [] then "", ($others | _attention_lines)
       elif all(.attention[]; .level == "note") then "", (.unchecked | verdict_line("Nothing needs attention."))
       else empty end ),
+    (.notes // [] | select(length > 0) | "", _note_lines),
     (.unchecked | unchecked_lines);

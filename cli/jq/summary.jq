@@ -63,7 +63,7 @@ def verdict_line($all_clear):
 
 def public_finding:
   .cause += ((.comparison.text | values | "; \(.)") // "")
-  | {level, topic, resource, cause, fix, command, example, nodes} | with_entries(select(.value != null));
+  | {level, topic, resource, cause, fix, command, example, nodes, signal} | with_entries(select(.value != null));
 
 # In: a finding. Out: its resource, or a text such as "gpu-3 (and 41 like it)".
 def where_text:

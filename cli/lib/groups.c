@@ -83,6 +83,18 @@ static void free_host(void *host)
     free(host);
 }
 
+/* Nodes with the same signals are alike, whatever the messages say and whenever they came. */
+static void add_health(struct buffer *state, const struct snapshot *tables, const char *name)
+{
+    scoped jv health = snapshot_get(tables, "health", name);
+    each_item (signal, peek(health, "signals"))
+        buffer_printf(state, "%s %s %d %.0f\n", text_at(signal, "name"), text_at(signal, "action"),
+                      true_at(signal, "expected"), number_at(signal, "for"));
+    jv repair = peek(health, "repair");
+    buffer_printf(state, "%s %s %s %s\n", text_at(repair, "policy"), text_at(repair, "state"),
+                  text_at(repair, "action"), text_at(repair, "waits", "for"));
+}
+
 static jv node_likeness(const struct snapshot *tables, const char *name, const struct host *host, bool alone)
 {
     static const char *const FIELDS[] = {"class", "notReady", "unschedulable", "taints", "labels", "devices", NULL};
@@ -94,6 +106,7 @@ static jv node_likeness(const struct snapshot *tables, const char *name, const s
     buffer_printf(&state, "%s %s\n", text_at(step, "family"), text_at(step, "waits", "for"));
     each_item (other, peek(step, "others"))
         buffer_printf(&state, "%s %s\n", text_at(other, "family"), text_at(other, "waits", "for"));
+    add_health(&state, tables, name);
     buffer_add_text(&state, alone ? name : "");
     return hash_text(hash_bytes(state.bytes, state.length) + (host ? host->likeness : 0));
 }
@@ -106,7 +119,8 @@ static jv sample(const struct snapshot *tables, jv names, const struct map *host
     each_item (key, host ? host->pods : jv_null())
         push(&pods, snapshot_get(tables, "pod", text_of(key)));
     return object_of("names", jv_copy(names), "name", jv_string(name), "node", snapshot_get(tables, "node", name),
-                     "pods", pods, "step", snapshot_get(tables, "step", name));
+                     "pods", pods, "step", snapshot_get(tables, "step", name), "health",
+                     snapshot_get(tables, "health", name));
 }
 
 jv groups_of(const struct snapshot *tables, const char *only)

@@ -137,6 +137,26 @@ static jv add_family(const struct survey *survey, const char *family, jv groups,
     return jv_null();
 }
 
+/* Signals belong to a node, and show even if their family has no resource. Most clusters have none, and are spared the
+ * compiling. */
+static jv add_health(jv groups, jv *result)
+{
+    scoped jv ailing = jv_array();
+    each_item (group, groups) {
+        if (is_object(peek(group, "health")))
+            push(&ailing, jv_copy(group));
+    }
+    if (size_of(ailing) == 0)
+        return jv_null();
+    scoped jv input = object_of("ailing", value_take(&ailing), "views", copy_at(*result, "groups"), "resources",
+                                copy_at(*result, "resources"), "kubectl", settings_kubectl());
+    scoped jv views = rule_call("cli/jq/health", "views", "views", input);
+    if (failed(views))
+        return value_take(&views);
+    put(result, value_take(&views), "groups");
+    return jv_null();
+}
+
 static bool is_from_files(const struct snapshot *tables)
 {
     scoped jv families = snapshot_table(tables, "family");
@@ -215,6 +235,8 @@ jv survey_run(const struct survey *survey)
             return value_take(&error);
     }
     error = policy_views_add(survey, &result);
+    if (!failed(error))
+        error = add_health(groups, &result);
     if (!failed(error) && !from_files)
         error = add_operator(survey, &result);
     if (!failed(error) && survey->node)

@@ -96,8 +96,10 @@ def _opt_outs($context):
       command: (.key as $key | $node | _label_command($context; ["\($key)-"])) };
 
 # The kubelet keeps the name of a resource that is no longer offered, so one that is at zero beside others is in order.
+# Signals tell this better. But a recording of release 0.1.0 has none, and must not read as an all-clear.
 def _device_findings($context):
-  (operand_named("nvidia-device-plugin-daemonset").pod | select(.ready)) as $pod
+  select($context.family.data.health == null)
+  | (operand_named("nvidia-device-plugin-daemonset").pod | select(.ready)) as $pod
   | [.node.devices // {} | to_entries[] | select(.key | startswith("nvidia.com/"))] | given
   | ( ( map(select(.value.allocatable < .value.capacity)
             | "only \(.value.allocatable) of its \(.value.capacity) \(.key) can be used") | given | join(", ") )

@@ -107,8 +107,7 @@ void series_write(struct buffer *out)
     pthread_mutex_lock(&lock);
     each_entry (entry, &metrics) {
         const struct metric *metric = entry->value;
-        if (metric->totals.count)
-            metric_header(out, entry->key, "gauge", metric->help ? metric->help : "See rigger's manual of metrics.");
+        metric_header(out, entry->key, "gauge", metric->help ? metric->help : "See rigger's manual of metrics.");
         size_t written = 0;
         for (const struct entry *it = metric->totals.first; it && written < SERIES_MOST; it = it->next, written++)
             buffer_printf(out, "%s%s %.15g\n", entry->key, it->key, ((const struct total *)it->value)->value);

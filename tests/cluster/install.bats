@@ -76,7 +76,7 @@ install_predecessor() {
   done
   grep --no-filename --only-matching -E '(rigger|gpu_operator)_[a-z_]+' "$CHART"/files/{alerts,dashboard}.* >used
   serves_all_used() { # A stage that is slow to answer is left out of a scrape.
-    curl --silent --fail "http://127.0.0.1:$METRICS_PORT/metrics" | sed "s/[{ ].*//" >served
+    curl --silent --fail "http://127.0.0.1:$METRICS_PORT/metrics" | sed "s/^# TYPE //; s/[{ ].*//" >served
     echo rigger_status_rule_errors_total >>served # appears with the first error
     exits 1 grep --invert-match --line-regexp --fixed-strings --file served used
   }

@@ -63,3 +63,23 @@ tests:
         exp_samples:
           - {labels: '{alertname="RiggerRolloutHalted", policy="a"}', value: 1}
           - {labels: '{alertname="RiggerMaintenancePolicyInvalid", policy="b"}', value: 1}
+  - name: a fault, a held node and a monitor that is down are named, once for both replicas, and a brief fault is not
+    interval: 1m
+    input_series:
+      - {series: rigger_build_info, values: 1+0x60}
+      - {series: 'rigger_node_signal{node="a", signal="GpuMemWatch", action="Reboot", pod="1"}', values: 1+0x60}
+      - {series: 'rigger_node_signal{node="a", signal="GpuMemWatch", action="Reboot", pod="2"}', values: 1+0x60}
+      - {series: 'rigger_node_signal{node="brief", signal="DevicesUnhealthy", action="Restart"}', values: _x47 1 1 1 1}
+      - {series: 'rigger_node_repair{node="b", policy="p", state="Held"}', values: 1+0x60}
+      - {series: 'rigger_node_repair{node="a", policy="p", state="Pending"}', values: 1+0x60}
+      - {series: 'rigger_node_monitor_down{node="c", signal="GpuDcgmConnectivityFailure"}', values: 1+0x60}
+      - {series: 'rigger_repair_breaker_open{policy="p"}', values: 1+0x60}
+      - {series: 'rigger_repair_breaker_open{policy="q"}', values: 0+0x60}
+    promql_expr_test:
+      - expr: count by (alertname, node, policy) (ALERTS{alertstate="firing"})
+        eval_time: 50m
+        exp_samples:
+          - {labels: '{alertname="RiggerNodeFault", node="a"}', value: 1}
+          - {labels: '{alertname="RiggerNodeHeld", node="b", policy="p"}', value: 1}
+          - {labels: '{alertname="RiggerMonitorDown", node="c"}', value: 1}
+          - {labels: '{alertname="RiggerRepairBreakerOpen", policy="p"}', value: 1}

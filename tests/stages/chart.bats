@@ -196,9 +196,10 @@ YAML
   promtool test rules "$ROOT/tests/packaging/alerts.test.yaml"
   render --set rigger.monitoring.alerts=true,rigger.monitoring.dashboard=true,rigger.monitoring.labels.release=kps
   rendered PrometheusRule .spec >rules.json
-  says '7 rules found' promtool check rules rules.json
+  says "$(grep -c -e '- alert:' "$ROOT/deploy/chart/files/alerts.yaml") rules found" promtool check rules rules.json
   is kps rendered PrometheusRule .metadata.labels.release
   rendered ConfigMap '.data["rigger.json"] | fromjson
-    | {groups: [{name: .title, rules: [.panels[].targets[] | {record: "panel", expr}]}]}' >panels.json
-  says '11 rules found' promtool check rules --lint=none panels.json
+    | {groups: [{name: .title, rules: [.panels[].targets[]? | {record: "panel", expr}]}]}' >panels.json
+  says "$(grep -c '"expr":' "$ROOT/deploy/chart/files/dashboard.json") rules found" \
+    promtool check rules --lint=none panels.json
 }

@@ -79,3 +79,43 @@ groups:
         annotations:
           summary: The MaintenancePolicy {{ $labels.policy }} is invalid, so its nodes get no new driver.
           description: "`kubectl rigger why maintenancepolicy/{{ $labels.policy }}` names the field."
+  - name: rigger-gpus
+    rules:
+      - alert: RiggerNodeFault
+        # More than 20 nodes at once have a common cause, and get the next alert instead.
+        expr: >-
+          max by (namespace, node, signal, action) (rigger_node_signal)
+          unless on (namespace) count by (namespace) (group by (namespace, node) (rigger_node_signal)) > 20
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: The GPU node {{ $labels.node }} has the fault {{ $labels.signal }}.
+          description: "`kubectl rigger why node/{{ $labels.node }}` gives the evidence, and what is done about it."
+      - alert: RiggerManyNodeFaults
+        expr: count by (namespace) (group by (namespace, node) (rigger_node_signal)) > 20
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: At least {{ $value }} GPU nodes have a fault, which suggests a common cause.
+          description: "`kubectl rigger fleet` groups them by their signal."
+      - alert: RiggerNodeHeld
+        expr: max by (namespace, node, policy) (rigger_node_repair{state="Held"})
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: The GPU node {{ $labels.node }} is held out of service, and needs a person.
+          description: "`kubectl rigger why node/{{ $labels.node }}` says what was tried, and how to hand it back."
+      - alert: RiggerRepairBreakerOpen
+        expr: max by (namespace, policy) (rigger_repair_breaker_open) == 1
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: The MaintenancePolicy {{ $labels.policy }} starts no repair, as too many of its nodes are unhealthy.
+          description: "`kubectl rigger fleet` lists them. Repairs go on by themselves once there are few enough."
+      - alert: RiggerMonitorDown
+        expr: max by (namespace, node, signal) (rigger_node_monitor_down)
+        for: 30m
+        labels: {severity: info}
+        annotations:
+          summary: A monitor cannot tell how the GPU node {{ $labels.node }} is ({{ $labels.signal }}).
+          description: Until it can, it reports no fault of that node. The node itself may be well.

@@ -67,4 +67,5 @@ def judge:
           warnings: [ (.views // [] | _overlaps),
                       ($running.spec | _replaced_images($resource.spec)),
                       ($running | plugin_faults($device)[:3][] | .reason = "NotAdmissible") ] }
+        + if $running.spec | has_own_plugin($device) then {ownPlugin: true} else {} end
     end;

@@ -97,6 +97,13 @@ gpu:
     - *cdi
   init: {name: intel-gpu-initcontainer, security: *init-type, volumes: [{<<: *discovery, name: nfd-sources}]}
 
+# What replaces parts of the row `gpu` when the image is rigger's own plugin. It takes the same flags and volumes.
+ownPlugin:
+  cpu: [5m, 100m]
+  memory: [4Mi, 90Mi]
+  token: false
+  env: []
+
 iaa:
   args: [*sharing]
   cpu: [60m, 120m]

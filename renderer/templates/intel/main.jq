@@ -20,7 +20,7 @@ def plan:
                    + { app: $app,
                        spec: (.resource.spec // {}),
                        pullSecret: .family.env.DEVICEPLUGIN_SECRET,
-                       row: $table[.verdict.device],
+                       row: ($table[.verdict.device] + if .verdict.ownPlugin then $table.ownPlugin else {} end),
                        fields: $table.fields } ) } ] };
 
 def finish: .object;

@@ -12,6 +12,16 @@ def _cut:
   | select($last | length > 1)
   | {folder: (.[:-1] | map(. + "/") | join("")), name: $last[0], tag: ($last[1:] | join(":"))};
 
+# In: an image. Out: whether it is rigger's own GPU plugin, from any registry. Intel's versions say nothing about it.
+def is_own_plugin: split("/")[-1] // "" | test("\\Arigger-gpu-plugin(?:[:@]|\\z)");
+
+# In: an image of rigger's own plugin. Out: why admission refuses it, as {cause, fix}, if it does.
+def own_plugin_fault:
+  "(?::[A-Za-z0-9_][A-Za-z0-9_.-]{0,127})" as $tag
+  | select(split("/")[-1] | test("\\Arigger-gpu-plugin(?:\($tag)|\($tag)?@sha256:[0-9a-f]{64})\\z") | not)
+  | { cause: "the image \(quoted) has no valid tag or digest",
+      fix: "write it as REGISTRY/rigger-gpu-plugin:VERSION" };
+
 def _is_padded: startswith("0") and . != "0";
 def _fits_64_bits: capture("\\A0*(?<digits>[0-9]+)\\z").digits | [length, .] <= [20, "18446744073709551615"];
 
@@ -75,6 +85,7 @@ def image_to_run($env):
       | select($name != "")
       | ($env[($name | ascii_upcase | split("-") | join("_")) + "_SHA"] // "") as $pinned
       | if $pinned != "" and $pinned != $image then $pinned
+        elif $image | is_own_plugin then empty
         else select(.tag | _version | _is_old) | "\(.folder)\($name):\(least_version)"
         end
     ][0] // $image;

@@ -74,6 +74,17 @@ def _ids:
 
 def _image($field; $names): .[$field] // "" | image_fault($names) | .field = "spec.\($field)";
 
+# In: a spec. Out: whether it asks for rigger's own plugin in place of Intel's.
+def has_own_plugin($device): $device == "gpu" and (.image | type == "string" and is_own_plugin);
+
+# The plugin would refuse to start with more shares. The limit is MAX_IDS of plugin/settings.h.
+def _own_plugin:
+  (.image | own_plugin_fault | .field = "spec.image"),
+  ( select(.sharedDevNum > 65536)
+    | { field: "spec.sharedDevNum",
+        cause: "rigger's GPU plugin serves up to 65536 shares on a node",
+        fix: "lower sharedDevNum" } );
+
 # In: a resource. Out: a list of its faults. Admission refuses with the first.
 def plugin_faults($device):
   devices[$device] as $row
@@ -82,7 +93,8 @@ def plugin_faults($device):
   | if $misshapen != [] then $misshapen
     else
       [ $row.checks[] as $check
-        | if $check == "image" then _image("image"; ["intel-\($device)-plugin"])
+        | if $check == "image" and has_own_plugin($device) then _own_plugin
+          elif $check == "image" then _image("image"; ["intel-\($device)-plugin"])
           elif $check == "init" then select($row.needsInit or .initImage > "") | _image("initImage"; $row.init)
           elif $check == "config" then _config
           elif $check == "generation" then _generation

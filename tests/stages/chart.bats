@@ -27,7 +27,7 @@ refused() {
 
 @test "every field of every CRD has a description" {
   for file in "$ROOT"/deploy/crds/*.yaml; do echo --- && cat "$file"; done | as_json >crds.json
-  is 16 jq length crds.json
+  is 17 jq length crds.json
   is '' jq --raw-output '.. | objects | select(.type == "object") | .properties // {} | del(.metadata)
     | to_entries[] | select(.value.description == null) | .key' crds.json
 }

@@ -13,7 +13,7 @@ from .fleet import Fleet
 from .meter import Metered, median_ms, timed
 
 
-def _shell_ms(line, kubeconfig, folder, expected):
+def shell_ms(line, kubeconfig, folder, expected):
     """The median time of a command line in which $0 is rigger. Its output must hold `expected`."""
     def run():
         done = subprocess.run(["bash", "-o", "pipefail", "-c", line, RIGGER], env=environment(kubeconfig), cwd=folder,
@@ -35,7 +35,7 @@ def explaining(command, options):
             operator.rest()
             for words, expected in (("plan -f edit.json", "590.44.01"), ("why node/node-0", "pool-0"),
                                     ("fleet", "pool-0")):
-                time = _shell_ms(f'"$0" {words}', cluster.kubeconfig("rigger"), cluster.folder, expected)
+                time = shell_ms(f'"$0" {words}', cluster.kubeconfig("rigger"), cluster.folder, expected)
                 yield f"rigger {words.split()[0]}", "ms", time
 
 
@@ -44,7 +44,7 @@ def offline(_command, _options):
         objects = [manifests.gpu_node("node"), manifests.policy(manifests.OPERANDS, own_driver=True)]
         Path(folder, "cluster.json").write_text(json.dumps({"apiVersion": "v1", "kind": "List", "items": objects}))
         line = '"$0" watch --once -f cluster.json | "$0" validate | "$0" render'
-        yield "offline render of the default policy", "ms", _shell_ms(line, "/dev/null", folder, "nvidia-dcgm-exporter")
+        yield "offline render of the default policy", "ms", shell_ms(line, "/dev/null", folder, "nvidia-dcgm-exporter")
 
 
 def admission(_command, _options):

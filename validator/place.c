@@ -5,6 +5,8 @@
 #include "common/stage/object.h"
 #include "common/stage/table.h"
 
+#include <limits.h>
+
 enum { NAMES_SHOWN = 3, ROUNDS = 3 };
 
 static jv claims_selecting(const struct family_state *family, jv labels)
@@ -131,11 +133,11 @@ static void add_nodes(jv *view, const char *id)
     jv known = peek(*view, "nodes", "names");
     each_item (name, known)
         put(&names, jv_null(), text_of(name));
-    for (size_t i = 0; i < NAMES_SHOWN && index_member(&nodes_by_class, id, i); i++)
+    size_t most = true_at(*view, "allNames") ? INT_MAX : NAMES_SHOWN;
+    for (size_t i = 0; i < most && index_member(&nodes_by_class, id, i); i++)
         put(&names, jv_null(), index_member(&nodes_by_class, id, i));
     double count = number_at(*view, "nodes", "count") + (double)index_count(&nodes_by_class, id);
-    put(view, object_of("count", jv_number(count), "names", jv_array_slice(sorted_keys(names), 0, NAMES_SHOWN)),
-        "nodes");
+    put(view, object_of("count", jv_number(count), "names", jv_array_slice(sorted_keys(names), 0, (int)most)), "nodes");
 }
 
 jv views_for(const struct family_state *family, const char *key)

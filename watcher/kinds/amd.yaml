@@ -38,7 +38,7 @@ resources:
     resource: deviceconfigs
     namespaced: true
     namespace: "*"
-    selector: !jq .spec.selector | objects
+    selector: !jq .spec | objects | .selector, (.[] | objects | .selector) | objects
 
 owned:
   - apiVersion: apps/v1

@@ -45,7 +45,8 @@ def policy(operands=(), own_driver=False):
 
 
 def maintenance(name, **spec):
-    return {"apiVersion": "fleet.rigger/v1alpha1", "kind": "MaintenancePolicy", "metadata": {"name": name}, "spec": spec}
+    return {"apiVersion": "fleet.rigger/v1alpha1", "kind": "MaintenancePolicy", "metadata": {"name": name},
+            "spec": spec}
 
 
 def job(name, node):

@@ -16,5 +16,5 @@ $(PLUGIN_USERS:%=$(BUILD)/obj/%.o) $(PLUGIN_USERS:%=$(BUILD)/tidy/%): | $(PLUGIN
 
 # It runs on every GPU node, so it has neither libjq nor libcurl. Using what needs them in common/ fails to link.
 PLUGIN_LIBS := -lnghttp2 -lprotobuf-c
-$(BUILD)/bin/rigger-gpu-plugin: LIBS := -Wl,--gc-sections,--as-needed $(PLUGIN_LIBS) -lyaml -lm
+$(BUILD)/bin/rigger-gpu-plugin: LIBS := -Wl,--gc-sections,--as-needed $(PLUGIN_LIBS) -lyaml
 $(BUILD)/tests/plugin-% $(BUILD)/bin/fuzz-plugin-%: LIBS += $(PLUGIN_LIBS)

@@ -20,6 +20,12 @@ static size_t slots;
  * a place starts from the end. */
 static struct timer *soonest, *latest;
 
+/* Nothing here calls into libm, which would add half a megabyte to a program as small as the GPU plugin. */
+static double within(double value, double least, double most)
+{
+    return value > most ? most : value > least ? value : least;
+}
+
 static size_t slot_of(int fd)
 {
     size_t slot = 0;
@@ -66,7 +72,7 @@ void timer_cancel(struct timer *timer)
 void timer_set(struct timer *timer, double seconds)
 {
     timer_cancel(timer);
-    timer->due = steady_now() + fmax(seconds, 0);
+    timer->due = steady_now() + within(seconds, 0, INFINITY);
     timer->armed = true;
     struct timer *before = soonest && timer->due < soonest->due ? NULL : latest;
     while (before && before->due > timer->due)
@@ -82,12 +88,12 @@ double loop_next_timer(void)
     const struct timer *timer = soonest;
     while (timer && timer->housekeeping)
         timer = timer->next;
-    return fmin(timer ? fmax(timer->due - steady_now(), 0) : INFINITY, 86400);
+    return within(timer ? timer->due - steady_now() : INFINITY, 0, 86400);
 }
 
 void loop_turn(void)
 {
-    int wait = soonest ? (int)ceil(fmin(fmax(soonest->due - steady_now(), 0), 86400) * 1000) : -1;
+    int wait = soonest ? (int)(within(soonest->due - steady_now(), 0, 86400) * 1000 + 0.999999) : -1;
     if (poll(descriptors, slots, wait) > 0) {
         for (size_t slot = 0; slot < slots; slot++) {
             short events = descriptors[slot].revents;
@@ -105,6 +111,6 @@ void loop_turn(void)
 
 double backoff(int failures, double first, double most)
 {
-    double jitter = 0.75 + 0.25 * fmod(steady_now() * 1e5, 1);
-    return fmin(first * pow(2, fmin(fmax(failures - 1, 0), 30)), most) * jitter;
+    double jitter = 0.75 + 0.25 * (double)((long long)(steady_now() * 1e9) % 10000) / 10000;
+    return within(first * (1 << (int)within(failures - 1, 0, 30)), 0, most) * jitter;
 }

@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 
 tests/lab/packages build lab test lint valgrind
-PATH=$(tests/lab/tools etcd kube-apiserver kube-controller-manager kubectl helm promtool)
+PATH=$(tests/lab/tools etcd kube-apiserver kube-controller-manager kubectl helm promtool grpcurl)
 # The variables with which make builds and tests against libjq 1.8, and not the system's.
 # shellcheck disable=SC2034 # for the scripts that load this file
 JQ18=(BUILD=build/jq18 "JQ_PREFIX=$(tests/lab/tools --jq18)")

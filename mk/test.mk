@@ -45,7 +45,7 @@ soak:
 	@$(LAB_PYTHON) -m faults --all --quiet 3 --jobs $(or $(JOBS),$(shell expr 3 \* $$(nproc))) $(ARGS)
 
 bench:
-	@$(PACKAGES)
+	@$(PACKAGES) test
 	@+$(SUBMAKE) all
 	@$(LAB_PYTHON) -m bench --output $(BUILD)/bench $(ARGS)
 

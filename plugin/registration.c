@@ -7,6 +7,8 @@
 
 /* A stream that ends sooner than this counts as a failure, so that the pauses grow. */
 enum { STABLE_SECONDS = 10 };
+/* In this time the kubelet can deal with the end of an earlier connection, be it of this process or another. */
+static const double SHORTEST_PAUSE_SECONDS = 0.1;
 
 static void pause_and_retry(struct registration *registration)
 {
@@ -14,7 +16,7 @@ static void pause_and_retry(struct registration *registration)
     server_hang_up_on_favoured(registration->server);
     registration->stream = NULL;
     registration->state = REGISTRATION_PAUSING;
-    timer_set(&registration->timer, backoff(++registration->failures, 0.1, LONGEST_PAUSE_SECONDS));
+    timer_set(&registration->timer, backoff(++registration->failures, SHORTEST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS));
 }
 
 static void fail(struct registration *registration, const char *cause)
@@ -24,16 +26,28 @@ static void fail(struct registration *registration, const char *cause)
     pause_and_retry(registration);
 }
 
+static void accept_stream(struct registration *registration, struct call *call)
+{
+    complain(&registration->complaint, RESOURCE_DOMAIN "/%s is registered", registration->resource);
+    timer_cancel(&registration->timer);
+    registration->state = REGISTRATION_WATCHED;
+    registration->stream = call;
+    registration->watched_since = steady_now();
+    call->peer->favoured = true;
+}
+
 static void on_register_end(const char *error, void *data)
 {
     struct registration *registration = data;
     registration->request = NULL;
-    if (registration->state == REGISTRATION_WATCHED && (!error || registration->called_back))
+    if (registration->state == REGISTRATION_WATCHED)
         return;
     if (error)
         fail(registration, error);
+    else if (registration->stream)
+        accept_stream(registration, registration->stream);
     else
-        timer_set(&registration->timer, STREAM_SECONDS);
+        timer_set(&registration->timer, KUBELET_SECONDS);
 }
 
 static void send_register(struct registration *registration)
@@ -49,7 +63,7 @@ static void send_register(struct registration *registration)
     struct client_plan plan = {.socket = pool_printf(&pool, "%s/" KUBELET_SOCKET, settings.kubelet_folder),
                                .method = "/v1beta1.Registration/Register",
                                .answer_type = &nothing__descriptor,
-                               .seconds = REGISTER_SECONDS,
+                               .seconds = KUBELET_SECONDS,
                                .on_end = on_register_end,
                                .data = registration};
     registration->state = REGISTRATION_ASKING;
@@ -73,7 +87,7 @@ void registration_start(struct registration *registration, const char *resource,
                                           .server = server,
                                           .state = REGISTRATION_PAUSING,
                                           .timer = {.fire = on_timer, .data = registration}};
-    timer_set(&registration->timer, 0);
+    timer_set(&registration->timer, SHORTEST_PAUSE_SECONDS);
 }
 
 void registration_stop(struct registration *registration)
@@ -93,31 +107,26 @@ void registration_on_new_kubelet(struct registration *registration)
 
 void registration_on_options(struct registration *registration, struct call *call)
 {
-    call->peer->favoured |= registration->request != NULL;
+    call->peer->favoured |= client_is_connected(registration->request);
 }
 
 /* Somebody may be watching the list from a shell, and that stream says nothing about the kubelet. The kubelet's is the
- * one on the connection that called back, or else the first after Register. */
+ * one on the connection that called back. Failing that, it is the first since a Register that has succeeded. */
 void registration_on_stream(struct registration *registration, struct call *call)
 {
-    bool is_first = registration->state == REGISTRATION_ASKING;
-    if (!is_first && !(registration->state == REGISTRATION_WATCHED && call->peer->favoured))
-        return;
-    if (is_first)
-        complain(&registration->complaint, RESOURCE_DOMAIN "/%s is registered", registration->resource);
-    else if (!registration->called_back && registration->stream->peer != call->peer)
-        registration->stream->peer->favoured = false;
-    timer_cancel(&registration->timer);
-    registration->state = REGISTRATION_WATCHED;
-    registration->stream = call;
-    registration->called_back = call->peer->favoured;
-    registration->watched_since = steady_now();
-    call->peer->favoured = true;
+    bool is_first = registration->state == REGISTRATION_ASKING && !registration->stream;
+    if (call->peer->favoured || (is_first && !registration->request))
+        accept_stream(registration, call);
+    else if (is_first)
+        registration->stream = call;
 }
 
 void registration_on_stream_end(struct registration *registration, const struct call *call)
 {
     if (call != registration->stream)
+        return;
+    registration->stream = NULL;
+    if (registration->state != REGISTRATION_WATCHED)
         return;
     if (steady_now() - registration->watched_since >= STABLE_SECONDS)
         registration->failures = 0;

@@ -13,7 +13,10 @@
 
 #define KUBELET_SOCKET "kubelet.sock"
 
-enum { REGISTER_SECONDS = 10, STREAM_SECONDS = 5, LONGEST_PAUSE_SECONDS = 5 };
+enum {
+    KUBELET_SECONDS = 10, /* The kubelet has this long to answer Register, and as long again to open the stream. */
+    LONGEST_PAUSE_SECONDS = 5,
+};
 
 struct registration {
     const char *resource, *socket_name;
@@ -25,8 +28,7 @@ struct registration {
         REGISTRATION_WATCHED, /* The stream is open. */
     } state;
     struct client *request;
-    struct call *stream;
-    bool called_back; /* The stream is on the connection that asked for the options. */
+    struct call *stream; /* While Register is unanswered, this may still turn out to be another client's. */
     double watched_since;
     int failures;
     struct timer timer;

@@ -199,6 +199,12 @@ static bool read_card(struct scan *scan, const char *device_path)
     return true;
 }
 
+/* Of a card that went while it was being read, some facts are missing, and they would be taken for changes. */
+static bool is_still_there(const struct scan *scan, const char *device_path)
+{
+    return faccessat(scan->class_folder, device_path, F_OK, 0) == 0;
+}
+
 static void add_card(struct scan *scan, struct cards *cards)
 {
     scoped_buffer device_path = {0};
@@ -209,7 +215,7 @@ static void add_card(struct scan *scan, struct cards *cards)
         return;
     }
     scan->card = (struct card){0};
-    bool is_good = read_card(scan, device_path.bytes);
+    bool is_good = read_card(scan, device_path.bytes) && is_still_there(scan, device_path.bytes);
     if (is_good && cards->count < scan_card_limit())
         cards_add(cards, &scan->card);
     else if (is_good)

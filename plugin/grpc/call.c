@@ -14,10 +14,10 @@ static ssize_t read_answer(nghttp2_session *session, int32_t stream_id, uint8_t 
         call->sending = call->waiting;
         call->waiting = (struct buffer){0};
     }
-    if (!call->sending.length)
+    if (!call->sending.length && call->state == CALL_STREAMING)
         return NGHTTP2_ERR_DEFERRED;
     size_t count = body_read(&call->sending, &call->sent, out, room);
-    if (!call->sending.length && call->state == CALL_ANSWERED) {
+    if (!call->sending.length && !call->waiting.length && call->state == CALL_ANSWERED) {
         nghttp2_nv trailer = header_of("grpc-status", "0");
         *flags |= NGHTTP2_DATA_FLAG_EOF | NGHTTP2_DATA_FLAG_NO_END_STREAM;
         nghttp2_submit_trailer(session, stream_id, &trailer, 1);
@@ -77,6 +77,13 @@ void call_answer(struct call *call, const ProtobufCMessage *answer)
 void call_stream(struct call *call, const ProtobufCMessage *message)
 {
     send_message(call, message, false);
+}
+
+void call_finish(struct call *call)
+{
+    call->state = CALL_ANSWERED;
+    nghttp2_session_resume_data(call->peer->connection.session, call->stream_id);
+    connection_wake(&call->peer->connection);
 }
 
 /* Receiving */

@@ -59,6 +59,8 @@ void call_fail(struct call *call, const struct status *status);
 /* Sends a message and leaves the call open for more. It replaces a message that has not begun to go out, so a slow
  * reader gets only the newest. */
 void call_stream(struct call *call, const ProtobufCMessage *message);
+/* Ends a stream with success, after the messages that it still has to send. */
+void call_finish(struct call *call);
 
 /* These two are for server.c. The first makes the session that turns a peer's bytes into calls. */
 nghttp2_session *calls_begin(struct peer *peer);

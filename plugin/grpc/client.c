@@ -20,6 +20,11 @@ struct client {
     struct timer timer; /* This is the deadline, until the call has ended. Then it reports the end. */
 };
 
+bool client_is_connected(const struct client *client)
+{
+    return client && client->connection.session;
+}
+
 void client_cancel(struct client **variable)
 {
     struct client *client = *variable;

@@ -83,6 +83,10 @@ void server_close(struct server *server)
     close(server->listener);
     for (struct peer *peer = LIST_FIRST(&server->peers), *next; peer; peer = next) {
         next = LIST_NEXT(peer, link);
+        for (struct call *call = LIST_FIRST(&peer->calls); call; call = LIST_NEXT(call, link)) {
+            if (call->state == CALL_STREAMING)
+                call_finish(call);
+        }
         close_peer(peer);
     }
     free(server);

@@ -9,7 +9,7 @@ enum { SERVER_MAX_PEERS = 64 };
 
 /* The server owns the descriptor, and copies the service. */
 struct server *server_open(int listener, const struct service *service);
-/* It must not be called from one of the service's functions. */
+/* Finishes the streams as far as that takes no waiting. It must not be called from one of the service's functions. */
 void server_close(struct server *server);
 /* Does call_stream for every call that is streaming. */
 void server_broadcast(struct server *server, const ProtobufCMessage *message);

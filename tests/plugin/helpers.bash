@@ -3,6 +3,7 @@
 # shellcheck shell=bash
 
 PLUGIN=(rigger gpu-plugin -prefix node -kubelet-dir sockets -cdi-dir cdi -levelzero-endpoint sidecar.sock)
+GRPCURL=(grpcurl -plaintext -import-path "$ROOT/tests/plugin" -proto protocol.proto)
 
 setup() {
   lab_setup
@@ -37,9 +38,12 @@ times_logged() { grep -cF -- "$1" plugin.log || true; }
 
 # call RESOURCE METHOD [JSON]: prints the answer on one line, or the error.
 call() {
-  grpcurl -plaintext -import-path "$ROOT/tests/plugin" -proto protocol.proto -d "${3:-{\}}" \
-    "unix://$PWD/sockets/gpu.intel.com-$1.sock" "v1beta1.DevicePlugin/$2" >answer.json || return
-  jq -cS . answer.json
+  "${GRPCURL[@]}" -d "${3:-{\}}" "unix://$PWD/sockets/gpu.intel.com-$1.sock" "v1beta1.DevicePlugin/$2" >answer.json &&
+    jq -cS . answer.json
+}
+
+start_watch() {
+  start watch "${GRPCURL[@]}" "unix://$PWD/sockets/gpu.intel.com-i915.sock" v1beta1.DevicePlugin/ListAndWatch
 }
 
 # claim ID...: an Allocate request for one container.

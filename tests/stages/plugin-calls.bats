@@ -41,8 +41,7 @@ spec() {
   call monitoring Allocate "$(claim all)"
   is '[["devices"],4]' answer '.containerResponses[0] | [keys, (.devices | length)]'
 
-  start watch grpcurl -plaintext -import-path "$ROOT/tests/plugin" -proto protocol.proto \
-    "unix://$PWD/sockets/gpu.intel.com-i915.sock" v1beta1.DevicePlugin/ListAndWatch
+  start_watch
   eventually is '[{"ID":"card0-1","health":"Healthy","topology":{"nodes":[{}]}},{"ID":"card1-0","health":"Healthy"}]' \
     jq -c '.devices[1:3]' watch.log
   remove_card 1

@@ -119,6 +119,24 @@ RARE_SCANS=(-scan-period-ms 3600000)
   is 0 times_seen overlap xe
 }
 
+@test "a watch from a shell is not taken for the kubelet's" {
+  need grpcurl
+  card 0
+  start_kubelet
+  start_plugin
+  eventually is 1 times_seen list i915
+  start_watch
+  eventually says card0-0 log_of watch
+  kill -USR1 "$(pid_of kubelet)"
+  eventually is 2 times_seen list i915
+  card 1
+  eventually says card1-0 log_of watch
+  stop watch
+  card 2
+  eventually says card2-0 listed i915
+  is 2 times_seen register i915
+}
+
 @test "it waits for another plugin to end, and then takes its socket over" {
   card 0
   start_kubelet

@@ -161,6 +161,15 @@ END
   done
 }
 
+@test "the manual's examples print what it shows" {
+  card 0 driver=xe numa_node=0
+  grep -A 1 --no-group-separator '^\$ ' "$ROOT/docs/reference/gpu-plugin.md" >examples
+  is 6 wc -l <examples
+  while read -r _ command && read -r shown; do
+    is "$shown" bash -o pipefail -c "$command" </dev/null
+  done <examples
+}
+
 @test "the program links neither libjq nor libcurl" {
   ldd "$BUILT/bin/rigger-gpu-plugin" >libraries
   says libnghttp2 cat libraries

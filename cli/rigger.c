@@ -39,7 +39,7 @@ static void print_usage(FILE *out)
 {
     fputs("Usage: rigger VERB [FLAG]...\n\nThe operator for a Kubernetes cluster's accelerators.\n\n", out);
     for (int i = 0; i < VERB_COUNT; i++)
-        fprintf(out, "  %-10s %s\n", verbs[i].name, verbs[i].about);
+        fprintf(out, "  %-11s %s\n", verbs[i].name, verbs[i].about);
     fputs("\nExamples:\n  rigger plan -f driver.yaml\n  rigger why node/gpu-1\n"
           "  rigger watch --once | rigger validate | rigger render\n\nSee rigger VERB --help.\n",
           out);

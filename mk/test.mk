@@ -35,7 +35,7 @@ coverage:
 	@$(PACKAGES) coverage
 	@[ ! -d $(BUILD)/coverage ] || find $(BUILD)/coverage -name '*.gcda' -delete
 	@+$(SUBMAKE) test BUILD=$(BUILD)/coverage COVERAGE=1
-	gcovr --root . --exclude tests/ --fail-under-line 90 --txt \
+	gcovr --root . --exclude tests/ --exclude '.*/generated/' --fail-under-line 90 --txt \
 		--html-details $(BUILD)/coverage/index.html $(BUILD)/coverage/obj
 
 # ARGS goes to the program, as in: make bench ARGS='--nodes 100'

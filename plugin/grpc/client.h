@@ -18,5 +18,5 @@ struct client_plan {
 /* Copies the plan and the request. A failure to dial is reported by on_end too. */
 struct client *client_call(const struct client_plan *plan, const ProtobufCMessage *request);
 bool client_is_connected(const struct client *client); /* It is false for NULL. */
-/* Ends `*client` without a call of on_end, unless it is NULL, and sets it to NULL. */
-void client_cancel(struct client **client);
+/* Ends `*variable` without a call of on_end, unless it is NULL, and sets it to NULL. */
+void client_cancel(struct client **variable);

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from lab.operator import RIGGER_RUN
 
-from . import commands, costs, gpus, report, staged, upgrade
+from . import commands, costs, device_plugin, gpus, report, staged, upgrade
 
 SECTIONS = {"fleet": costs.fleet_costs, "sizes": costs.sizes, "drivers": costs.many_drivers, "churn": costs.churn,
             "upgrade": upgrade.rollout, "staged": staged.rollout, "explain": commands.explaining,
-            "offline": commands.offline, "admission": commands.admission, "gpus": gpus.counting}
+            "offline": commands.offline, "admission": commands.admission, "gpus": gpus.counting,
+            "plugin": device_plugin.costs}
 COMPARABLE = ("fleet", "sizes", "drivers", "churn", "upgrade")
 
 

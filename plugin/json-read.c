@@ -1,7 +1,5 @@
 #include "plugin/json-read.h"
 
-#include "plugin/texts.h"
-
 #include <ctype.h>
 #include <stdlib.h>
 #include <yaml.h>
@@ -58,8 +56,9 @@ static bool names_field(const char *key, const char *name)
 static bool read_integer(struct reader *reader, const char *key, int32_t *member)
 {
     const char *text = scalar(reader) ? scalar(reader) : "";
-    long long number = strtoll(text, NULL, 10);
-    if (!is_numbered(text, *text == '-' ? "-" : "") || number < INT32_MIN || number > INT32_MAX)
+    char *end = NULL;
+    double number = strtod(text, &end);
+    if (end == text || *end || !(number >= INT32_MIN && number <= INT32_MAX) || number != (int32_t)number)
         return refuse(reader, key, "must be a whole number of 32 bits");
     *member = (int32_t)number;
     return true;
@@ -117,7 +116,7 @@ static bool read_field(struct reader *reader, const ProtobufCMessageDescriptor *
 static void *read_message(struct reader *reader, const char *subject, const ProtobufCMessageDescriptor *type)
 {
     if (reader->event.type != YAML_MAPPING_START_EVENT) {
-        refuse(reader, subject, "must be an object");
+        refuse(reader, subject, "must be a JSON object");
         return NULL;
     }
     char *message = pool_message(reader->pool, type);

@@ -13,40 +13,42 @@ struct candidate {
 
 static int by_id(const void *left, const void *right)
 {
-    const struct candidate *a = left, *b = right;
+    const struct candidate *a = *(struct candidate *const *)left, *b = *(struct candidate *const *)right;
     int order = strcmp(a->id, b->id);
     return order ? order : a->place - b->place;
 }
 
 static int by_rank(const void *left, const void *right)
 {
-    const struct candidate *a = left, *b = right;
+    const struct candidate *a = *(struct candidate *const *)left, *b = *(struct candidate *const *)right;
     if (a->required != b->required)
         return a->required ? -1 : 1;
     return a->rank != b->rank ? a->rank - b->rank : a->tie_break - b->tie_break;
 }
 
-/* The request's IDs in bytewise order, each once. */
+/* The request's IDs in bytewise order, each once. Pointers are much quicker to sort than the structs. */
 struct candidates {
-    struct candidate *items;
+    struct candidate **items;
     int count, available, required;
 };
 
 static struct candidates collect(const Choice *choice, struct pool *pool)
 {
     int required = (int)choice->n_must_include_deviceids, total = required + (int)choice->n_available_deviceids;
-    struct candidates all = {.items = pool_take(pool, (size_t)total * sizeof *all.items)};
+    struct candidate *storage = pool_take(pool, (size_t)total * sizeof *storage);
+    struct candidates all = {.items = pool_take(pool, (size_t)total * sizeof(struct candidate *))};
     for (int i = 0; i < total; i++) {
         char *id = i < required ? choice->must_include_deviceids[i] : choice->available_deviceids[i - required];
-        all.items[i] = (struct candidate){.id = id, .place = i, .required = i < required};
+        storage[i] = (struct candidate){.id = id, .place = i, .required = i < required};
+        all.items[i] = &storage[i];
     }
-    qsort(all.items, (size_t)total, sizeof *all.items, by_id);
-    struct candidate previous = {0};
+    qsort(all.items, (size_t)total, sizeof(struct candidate *), by_id);
+    const struct candidate *previous = NULL;
     for (int i = 0; i < total; i++) {
-        struct candidate this = all.items[i];
-        bool repeats = previous.id && !strcmp(this.id, previous.id);
-        all.available += !this.required && (!repeats || previous.required);
-        all.required += this.required && !repeats;
+        struct candidate *this = all.items[i];
+        bool repeats = previous && !strcmp(this->id, previous->id);
+        all.available += !this->required && (!repeats || previous->required);
+        all.required += this->required && !repeats;
         if (!repeats)
             all.items[all.count++] = this;
         previous = this;
@@ -55,23 +57,23 @@ static struct candidates collect(const Choice *choice, struct pool *pool)
 }
 
 /* A card's ID that comes first in the request goes before all other IDs. If one is required, it is that one. */
-static void rank_for_none(struct candidate *card, int count)
+static void rank_for_none(struct candidate **card, int count)
 {
-    struct candidate *first = card;
+    struct candidate *first = card[0];
     for (int i = 0; i < count; i++) {
-        card[i].rank = 1;
-        card[i].tie_break = card[i].place;
-        first = card[i].place < first->place ? &card[i] : first;
+        card[i]->rank = 1;
+        card[i]->tie_break = card[i]->place;
+        first = card[i]->place < first->place ? card[i] : first;
     }
     first->rank = 0;
 }
 
 /* An ID's turn comes when its card has only it and the larger IDs left. The more those are, the sooner that is. */
-static void rank_for_balanced(struct candidate *card, int count)
+static void rank_for_balanced(struct candidate **card, int count)
 {
     for (int i = count - 1, left = 0; i >= 0; i--) {
-        left += !card[i].required;
-        card[i].rank = -left;
+        left += !card[i]->required;
+        card[i]->rank = -left;
     }
 }
 
@@ -85,9 +87,9 @@ static bool share_a_card(const char *left, const char *right)
 static void rank(enum policy policy, struct candidates *all)
 {
     for (int i = 0; i < all->count; i++)
-        all->items[i].tie_break = i;
+        all->items[i]->tie_break = i;
     for (int start = 0, end = 0; start < all->count; start = end) {
-        while (end < all->count && share_a_card(all->items[start].id, all->items[end].id))
+        while (end < all->count && share_a_card(all->items[start]->id, all->items[end]->id))
             end++;
         if (policy == POLICY_NONE)
             rank_for_none(all->items + start, end - start);
@@ -112,11 +114,11 @@ static Preference *choose(enum policy policy, const Choice *choice, struct pool 
                           "AllocationSize (%d) is less than the number of device IDs that must be included (%d)", size,
                           all.required);
     rank(policy, &all);
-    qsort(all.items, (size_t)all.count, sizeof *all.items, by_rank);
+    qsort(all.items, (size_t)all.count, sizeof(struct candidate *), by_rank);
     Preference *preference = pool_message(pool, &preference__descriptor);
     preference->deviceids = pool_take(pool, (size_t)size * sizeof *preference->deviceids);
     for (int i = 0; i < size; i++)
-        preference->deviceids[preference->n_deviceids++] = all.items[i].id;
+        preference->deviceids[preference->n_deviceids++] = all.items[i]->id;
     return preference;
 }
 

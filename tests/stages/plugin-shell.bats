@@ -120,7 +120,7 @@ END
 # The kubelet's own spelling.
 ---
 container_requests:
-  - {available_deviceIDs: [card1-1, card1-0, card0-0], must_include_deviceIDs: [card1-1], allocation_size: "2"}
+  - {available_deviceIDs: [card1-1, card1-0, card0-0], must_include_deviceIDs: [card1-1], allocation_size: 2.0}
   - {}
 ---
 END
@@ -133,7 +133,7 @@ END
     refuses 1 "$message" prefer <request.json
   done <<'END'
 |stdin:1: there is no request
-[]|stdin:1: the request must be an object
+[]|stdin:1: the request must be a JSON object
 {"containerRequests": [\n{"size": 1}]}|stdin:2: "size" is no field here; there are: available_deviceIDs,
 {"containerRequests": [{"allocationSize": 1.5}]}|"allocationSize" must be a whole number
 {"containerRequests": [{"allocationSize": 4294967297}]}|"allocationSize" must be a whole number

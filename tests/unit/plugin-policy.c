@@ -114,10 +114,10 @@ static struct texts pick_slowly(enum policy policy, const struct texts *availabl
     for (size_t i = 0; i < required->count; i++)
         texts_add(&taken, "%s", required->items[i]);
     while (taken.count < (size_t)size) {
-        const char *best = NULL;
+        const char *best = "";
         for (size_t i = 0; i < available->count; i++) {
             const char *id = available->items[i];
-            if (!texts_have(&taken, id) && (!best || is_better(policy, id, best, available, &taken)))
+            if (!texts_have(&taken, id) && (!*best || is_better(policy, id, best, available, &taken)))
                 best = id;
         }
         texts_add(&taken, "%s", best);

@@ -55,13 +55,14 @@ def _stage_text:
 def _next_text:
   .stage as $present
   | ([.stages[]?.name] | .[(index($present // "") // length) + 1]) as $following
-  | (if $following then "stage \($following)" else "the other nodes" end) as $then
+  | (if $following then "stage \($following)" else "the other nodes" end) as $afterwards
   | if .phase == "RollingBack" then "its nodes return to \(proven_text)"
     elif has_failed then "nothing, until the driver's spec changes or you retry"
     elif .phase == "Invalid" then "nothing, until the policy is corrected"
-    elif .phase == "Waiting" then "waits for \(.waits.cause)\(if .waits["for"] == "window" or $present == null then ""
-                                                               else "; then \($then)" end)"
-    elif $present then "stage \($present) finishes; then \($then)"
+    elif .phase == "Waiting" and (.waits["for"] | . == "soak" or . == "approval") then
+      "waits for \(.waits.cause); then \($afterwards)"
+    elif .phase == "Waiting" then "waits for \(.waits.cause)"
+    elif $present then "stage \($present) finishes; then \($afterwards)"
     else "\((.pending // 0) + (.inProgress // 0) | counted("node")) to go" end;
 
 # In: a rollout. Out: its item of `rollouts` in the answers.

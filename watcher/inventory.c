@@ -11,6 +11,9 @@
 
 #define DRA_VERSIONS "resource.k8s.io/v1 resource.k8s.io/v1beta2 resource.k8s.io/v1beta1"
 
+/* For each page, etcd counts all the objects after it. Someone waits for these lists, so their pages are large. */
+enum { PAGE_ITEMS = 2500 };
+
 struct listing {
     const char *key, *table; /* These are its key in the table `inventory`, and the table of its rows. */
     const char *versions, *kind_name, *resource;
@@ -95,7 +98,8 @@ static void open_listing(struct listing *listing)
     if (listing->kind->availability != KIND_SERVED)
         return;
     scoped jv scope = scope_of(listing);
-    listing->reflector = reflector_open(&(struct reflector){.kind = listing->kind, .sink = &row_sink, .scope = scope});
+    listing->reflector = reflector_open(
+        &(struct reflector){.kind = listing->kind, .sink = &row_sink, .scope = scope, .page_items = PAGE_ITEMS});
 }
 
 static jv error_of(const struct listing *listing)

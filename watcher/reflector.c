@@ -139,7 +139,7 @@ static bool on_data(const char *bytes, size_t length, void *data)
 static void ask_for_page(struct reflector *reflector, const char *token)
 {
     scoped_buffer path = {0};
-    scoped jv query = jv_string_fmt("limit=%d", PAGE_ITEMS);
+    scoped jv query = jv_string_fmt("limit=%d", reflector->page_items ? reflector->page_items : PAGE_ITEMS);
     start_path(&path, reflector, reflector->listing, text_of(query));
     add_parameter(&path, "continue", token);
     splitter_reset(&reflector->splitter);

@@ -41,6 +41,7 @@ struct reflector {
     const struct sink *sink;
     jv scope;
     bool metadata_only;
+    int page_items; /* This many objects are asked for at a time, or a default number if it is 0. */
     /* `wants` filters objects before the sink reads them. `on_reconnect` is called when the connection may have moved
      * to another server. Both may be NULL. */
     bool (*wants)(const struct scanned *object);

@@ -122,6 +122,10 @@ static jv run(void)
         return value_take(&error);
     if (option_on("watch"))
         return follow(&source, &last);
+    if (source.live) {
+        survey_prepare();
+        rule_prepare(FLEET_RULES);
+    }
     error = source_read(&source);
     return failed(error) ? value_take(&error) : show(&source, &last);
 }

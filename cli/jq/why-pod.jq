@@ -180,7 +180,8 @@ def _fitting($in):
 def _is_held_otherwise:
   .pod.scheduler.message // ""
   | . != ""
-    and (test("insufficient|too many pods|taint|unschedulable|node affinity|resourceclaim|claims|device"; "i") | not);
+    and (test("insufficient|too many pods|taint|unschedulable|pod's node affinity|resourceclaim|all claims|device"; "i")
+         | not);
 
 # Where the pod has nodes that only need to empty, those that it was never meant for are no more than a note.
 def _obstacles($in):

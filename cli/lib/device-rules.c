@@ -1,22 +1,17 @@
 #include "cli/lib/device-rules.h"
 
+#include "common/format/yaml.h"
 #include "common/program/data.h"
 #include "common/program/options.h"
 #include "common/rules/rule.h"
-
-static jv call(const char *family, const char *rule, jv input)
-{
-    scoped jv module = jv_string_fmt("cli/jq/devices/%s", family);
-    return rule_call(text_of(module), "declared node", rule, input);
-}
 
 static jv read_families(void)
 {
     scoped jv declared = jv_object();
     each_item (family, option("families")) {
-        scoped jv file = jv_string_fmt("cli/jq/devices/%s.jq", text_of(family));
+        scoped jv file = jv_string_fmt("cli/jq/devices/%s.yaml", text_of(family));
         scoped jv path = data_find(text_of(file));
-        jv result = failed(path) ? jv_null() : call(text_of(family), "declared", jv_null());
+        jv result = failed(path) ? jv_null() : yaml_data(text_of(file), YAML_PLAIN);
         if (failed(result))
             return result;
         if (!is_null(result))
@@ -35,11 +30,10 @@ jv device_families(void)
     return families;
 }
 
-static bool starts_with_any(struct span text, jv prefixes)
+static bool starts_with_any(const char *text, jv prefixes)
 {
     each_item (prefix, prefixes) {
-        size_t length = (size_t)size_of(prefix);
-        if (text.at && text.length >= length && memcmp(text.at, text_of(prefix), length) == 0)
+        if (starts_with(text, text_of(prefix)))
             return true;
     }
     return false;
@@ -48,7 +42,7 @@ static bool starts_with_any(struct span text, jv prefixes)
 const char *family_of_resource(const char *resource)
 {
     each_field (family, declared, device_families()) {
-        if (starts_with_any((struct span){resource, strlen(resource)}, peek(declared, "resources")))
+        if (starts_with_any(resource, peek(declared, "resources")))
             return text_of(family);
     }
     return NULL;
@@ -75,28 +69,41 @@ static jv objects_of(const struct snapshot *tables, jv kinds)
     return objects;
 }
 
-/* Adds the labels that have one of the prefixes, as a JSON object. */
-static void add_labels(struct buffer *out, const struct gpu_node *node, jv prefixes)
+/* A label that says when a program last ran would make each node unlike all others. */
+static bool is_timestamp(struct span key)
 {
-    const char *separator = "";
-    buffer_add_text(out, "{");
-    for (struct span rest = gpu_node_labels(node), key, value; json_next(&rest, &key, &value);) {
-        if (!starts_with_any(key, prefixes) || (key.length > 10 && !memcmp(key.at + key.length - 10, ".timestamp", 10)))
-            continue;
-        buffer_printf(out, "%s\"%.*s\":%.*s", separator, (int)key.length, key.at, (int)value.length, value.at);
-        separator = ",";
-    }
-    buffer_add_text(out, "}");
+    static const char ending[] = ".timestamp";
+    return key.length > strlen(ending) && memcmp(key.at + key.length - strlen(ending), ending, strlen(ending)) == 0;
 }
 
-/* Writes the rule's input as text, with the keys of the objects in their place. */
-static void write_question(struct buffer *out, const struct gpu_node *node, const char *family, jv objects)
+/* Adds the labels that have one of the prefixes, as the members of a JSON object. */
+static void add_labels(struct buffer *out, const struct gpu_node *node, jv prefixes)
+{
+    each_item (prefix, prefixes) {
+        const char *start = text_of(prefix);
+        if (!strstr(node->labels, start))
+            continue;
+        for (struct span rest = gpu_node_labels(node), key, value; json_next(&rest, &key, &value) && key.at;) {
+            if (starts_with(key.at, start) && !is_timestamp(key))
+                buffer_printf(out, "%s\"%.*s\":%.*s", out->length ? "," : "", (int)key.length, key.at,
+                              (int)value.length, value.at);
+        }
+    }
+}
+
+/* Writes the rule's input as text, with the keys of the objects in their place. It returns false if the node has
+ * no label or resource of the family, so that the rule of a vendor who is not in the cluster is never compiled. */
+static bool write_question(struct buffer *out, const struct gpu_node *node, const char *family, jv objects)
 {
     scoped jv capacity = jv_object();
     each_field (name, amount, peek(node->facts, "capacity")) {
         if (same_text(family_of_resource(text_of(name)), family))
             put(&capacity, jv_copy(amount), text_of(name));
     }
+    scoped_buffer labels = {0};
+    add_labels(&labels, node, peek(device_families(), family, "labels"));
+    if (size_of(capacity) == 0 && labels.length == 0)
+        return false;
     scoped jv keys = jv_array();
     each_field (key, object, objects) {
         if (gpu_node_has_labels(node, peek(object, "spec", "nodeSelector")))
@@ -105,9 +112,8 @@ static void write_question(struct buffer *out, const struct gpu_node *node, cons
     scoped jv rest = object_of("capacity", value_take(&capacity), "objects", value_take(&keys));
     json_write(out, rest);
     out->length--; /* This removes the closing brace. */
-    buffer_add_text(out, ",\"labels\":");
-    add_labels(out, node, peek(device_families(), family, "labels"));
-    buffer_add_text(out, "}");
+    buffer_printf(out, ",\"labels\":{%s}}", labels.length ? labels.bytes : "");
+    return true;
 }
 
 jv device_rules_describe(struct inventory *inventory, const struct gpu_node *node, const char *family)
@@ -118,14 +124,16 @@ jv device_rules_describe(struct inventory *inventory, const struct gpu_node *nod
     scoped_buffer question = {0};
     buffer_printf(&question, "%s ", family);
     size_t start = question.length;
-    write_question(&question, node, family, objects);
+    if (!write_question(&question, node, family, objects))
+        return jv_null();
     if (is_null(peek(inventory->described, question.bytes))) {
         scoped jv input = json_value((struct span){question.bytes + start, question.length - start});
         jv selecting = jv_array();
         each_item (key, peek(input, "objects"))
             push(&selecting, jv_copy(peek_field(objects, key)));
         put(&input, selecting, "objects");
-        jv result = call(family, "node", input);
+        scoped jv module = jv_string_fmt("cli/jq/devices/%s", family);
+        jv result = rule_call(text_of(module), "node", "node", input);
         if (failed(result))
             return result;
         put(&inventory->described, object_of("result", result), question.bytes);

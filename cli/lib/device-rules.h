@@ -1,11 +1,11 @@
 /* Asks the families what their resource names, labels and DRA devices mean.
  *
- * A family that has GPUs says so in cli/jq/devices/FAMILY.jq, which docs/dev/families.md describes. Its rule runs once
- * for all nodes that have the same labels and resources of that family. */
+ * A family that has GPUs says so in cli/jq/devices/FAMILY.yaml and FAMILY.jq, as docs/dev/families.md describes. Its
+ * rule runs once for all nodes that have the same labels and resources of that family. */
 #pragma once
 #include "cli/lib/inventory.h"
 
-/* Lends the result of each family's rule `declared`, by family, or an error. */
+/* Lends each family's YAML file, by family, or an error. */
 jv device_families(void);
 /* Each lends the name of the family that has this extended resource or DRA driver, or NULL. */
 const char *family_of_resource(const char *resource);

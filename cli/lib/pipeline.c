@@ -104,6 +104,22 @@ jv pipeline_read(struct pipeline *pipeline, struct snapshot *into, double second
     return failed(error) ? value_take(&error) : jv_bool(!pipeline->ended);
 }
 
+jv pipeline_read_once(struct pipeline *pipeline, struct snapshot *into)
+{
+    static char chunk[CHUNK_BYTES];
+    scoped_buffer message = {0};
+    while (!pipeline->ended) {
+        ssize_t length = read(pipeline->out, chunk, sizeof chunk);
+        if (length < 0)
+            return fail("%s: %s", pipeline->name, strerror(errno));
+        buffer_add(&message, chunk, (size_t)length);
+        pipeline->ended = length == 0;
+    }
+    if (message.length == 0)
+        return fail("no answer, as the cluster could not be read");
+    return snapshot_take(into, pipeline->name, (struct span){message.bytes, message.length});
+}
+
 /* Shows what the stages have logged. A missing permission is left out, because the answer names it. */
 static void relay_log(const struct pipeline *pipeline)
 {

@@ -17,6 +17,9 @@ struct pipeline *pipeline_of_recording(const char *path);
 /* Reads what comes within the seconds, or what comes next if they are negative. Returns true, or false at the end, or
  * an error. */
 must_use jv pipeline_read(struct pipeline *pipeline, struct snapshot *into, double seconds);
+/* Reads the one commit of a watcher that runs with --once. Its rows are not checked, which for a large inventory would
+ * take longer than using them. Returns null or an error. */
+must_use jv pipeline_read_once(struct pipeline *pipeline, struct snapshot *into);
 /* Gives filters the lines, which must end in a commit, and reads up to their own commit. Returns null or an error. */
 must_use jv pipeline_exchange(struct pipeline *pipeline, const struct buffer *lines, struct snapshot *into);
 /* Frees a pipeline whose output is no longer wanted, and shows nothing that it has logged. */

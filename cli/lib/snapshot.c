@@ -48,12 +48,21 @@ static void take_commit(struct snapshot *snapshot, const struct commit *commit)
     snapshot->commits++;
 }
 
+jv snapshot_take(struct snapshot *snapshot, const char *name, struct span message)
+{
+    struct commit commit;
+    scoped jv error = commit_parse(message, &commit);
+    if (failed(error))
+        return value_error(name, error);
+    take_commit(snapshot, &commit);
+    return jv_null();
+}
+
 jv snapshot_feed(struct snapshot *snapshot, const char *name, struct span bytes)
 {
     buffer_add(&snapshot->stream.pending, bytes.at, bytes.length);
     for (;;) {
         struct span message;
-        struct commit commit;
         scoped jv found = stream_next(&snapshot->stream, bytes.length == 0, &message);
         if (failed(found)) {
             scoped jv cause = value_message(found);
@@ -61,10 +70,9 @@ jv snapshot_feed(struct snapshot *snapshot, const char *name, struct span bytes)
         }
         if (!is_true(found))
             return jv_null();
-        scoped jv error = commit_parse(message, &commit);
+        scoped jv error = snapshot_take(snapshot, name, message);
         if (failed(error))
-            return value_error(name, error);
-        take_commit(snapshot, &commit);
+            return value_take(&error);
     }
 }
 

@@ -18,6 +18,9 @@ void snapshot_free(struct snapshot *snapshot);
  * "NAME:LINE: CAUSE". */
 must_use jv snapshot_feed(struct snapshot *snapshot, const char *name, struct span bytes);
 
+/* Takes one whole message, and leaves its rows unchecked. Returns null or an error. */
+must_use jv snapshot_take(struct snapshot *snapshot, const char *name, struct span message);
+
 /* A table that is absent reads as empty, and a row that is absent as null. Putting null removes a row. */
 const struct map *snapshot_rows(const struct snapshot *snapshot, const char *table);
 struct span snapshot_text(const struct snapshot *snapshot, const char *table, const char *key);

@@ -161,16 +161,11 @@ jv source_read(struct source *source)
 
 jv source_inventory(struct source *source, const struct snapshot **rows)
 {
-    scoped jv more = jv_bool(source->beside != NULL);
-    while (is_true(more))
-        more = pipeline_read(source->beside, &source->inventory, -1);
-    bool lost = source->beside && source->inventory.commits == 0;
+    jv error = source->beside ? pipeline_read_once(source->beside, &source->inventory) : jv_null();
     pipeline_end(source->beside);
     source->beside = NULL;
     *rows = source->inventory.commits > 0 ? &source->inventory : &source->seen;
-    if (failed(more))
-        return value_take(&more);
-    return lost ? fail("no answer, as the cluster's nodes and pods could not be read") : jv_null();
+    return error;
 }
 
 static struct pipeline *start_stages(const char *stages)

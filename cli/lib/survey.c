@@ -221,6 +221,12 @@ static jv add_history(const struct survey *survey, jv *result)
     return jv_null();
 }
 
+void survey_prepare(void)
+{
+    rule_prepare(RULES);
+    rule_prepare("cli/jq/liveness", "liveness");
+}
+
 jv survey_run(const struct survey *survey)
 {
     bool from_files = is_from_files(survey->tables);

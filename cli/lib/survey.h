@@ -16,6 +16,8 @@ struct survey {
     jv *unchecked;    /* This array gets a sentence for each thing that could not be read. */
 };
 
+/* Compiles the rules that every survey runs. A command calls this while its watcher lists the cluster. */
+void survey_prepare(void);
 /* Returns an error, or an object with these fields:
  *
  *   resources, groups  The views that cli/jq/survey.jq describes.

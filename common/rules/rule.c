@@ -179,15 +179,25 @@ static struct rule *compile_module(const char *module, const char *entries)
     return rule_compile(module, program.bytes, jv_null(), RULE_OURS);
 }
 
-jv rule_call_all(const char *module, const char *entries, const char *entry, jv input)
+static struct rule *compiled_module(const char *module, const char *entries)
 {
     static struct map modules;
     scoped jv key = jv_string_fmt("%s %s", module, entries);
     struct entry *known = map_add(&modules, text_of(key));
     if (!known->value)
         known->value = compile_module(module, entries);
+    return known->value;
+}
+
+void rule_prepare(const char *module, const char *entries)
+{
+    compiled_module(module, entries);
+}
+
+jv rule_call_all(const char *module, const char *entries, const char *entry, jv input)
+{
     scoped jv call = JV_ARRAY(jv_string(entry), jv_copy(input));
-    return rule_run(known->value, call);
+    return rule_run(compiled_module(module, entries), call);
 }
 
 jv rule_call(const char *module, const char *entries, const char *entry, jv input)

@@ -27,3 +27,5 @@ must_use jv rule_run(struct rule *rule, jv input);
  * null if there is none, or an error. */
 must_use jv rule_call(const char *module, const char *entries, const char *entry, jv input);
 must_use jv rule_call_all(const char *module, const char *entries, const char *entry, jv input); /* as rule_run */
+/* Compiles the module now, for a caller that would otherwise only wait. */
+void rule_prepare(const char *module, const char *entries);

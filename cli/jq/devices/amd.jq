@@ -1,11 +1,4 @@
-# What AMD's resource names and labels say of a node's GPUs. docs/dev/families.md describes the two rules.
-
-def _modes: "spx", "dpx", "tpx", "qpx", "cpx";
-
-def declared:
-  { resources: ["amd.com/gpu", "amd.com/\(_modes)_nps"],
-    labels: ["amd.com/gpu.", "amd.com/compute-memory-partition"], kinds: [],
-    dra: {driver: "gpu.amd.com", model: "productName", partition: {type: "amdgpu-partition"}} };
+# What AMD's resource names and labels say of a node's GPUs. docs/dev/families.md describes the rule.
 
 # In: a compute mode. CPX makes a partition of each die, of which models have up to eight.
 def _unit:

@@ -1,8 +1,4 @@
-# What Intel's resource names and labels say of a node's GPUs. docs/dev/families.md describes the two rules.
-
-def declared:
-  { resources: ["gpu.intel.com/"], labels: ["gpu.intel.com/"], kinds: ["GpuDevicePlugin"],
-    dra: {driver: "gpu.intel.com", model: "model", partition: {type: "vf"}} };
+# What Intel's resource names and labels say of a node's GPUs. docs/dev/families.md describes the rule.
 
 def _cards: .labels["gpu.intel.com/device.count"] // "" | select(test("\\A[1-9][0-9]{0,5}\\z")) | tonumber;
 

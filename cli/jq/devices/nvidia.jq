@@ -1,9 +1,5 @@
-# What NVIDIA's resource names and labels say of a node's GPUs. docs/dev/families.md describes the two rules.
+# What NVIDIA's resource names and labels say of a node's GPUs. docs/dev/families.md describes the rule.
 include "common/jq/host";
-
-def declared:
-  { resources: ["nvidia.com/"], labels: ["nvidia.com/"], kinds: ["ClusterPolicy"],
-    dra: {driver: "gpu.nvidia.com", model: "productName", id: "uuid", parent: "parentUUID", partition: {type: "mig"}} };
 
 def _count($key): .[$key] // "" | select(test("\\A[1-9][0-9]{0,5}\\z")) | tonumber;
 

@@ -98,8 +98,8 @@ export MIXED_MODELS
 
 # models [FLAG...]: a line for each model, with its GPUs and healthy ones, and what is offered, in use and free.
 models() {
-  rigger fleet -o json "$@" | jq -r '.gpus.models[] | "\(.model) \(.gpus)\(if .atLeast then "+" else "" end) \(.healthy): "
-    + (.resources | map("\(.name) \(.unit) \(.offered) \(.inUse) \(.free)") | join(", "))'
+  rigger fleet -o json "$@" | jq -r '.gpus.models[] | "\(.model) \(.gpus)\(if .atLeast then "+" else "" end) \(.healthy):"
+    + (.resources | map(" \(.name) \(.unit) \(.offered) \(.inUse) \(.free)") | join(","))'
 }
 
 # topics FILE: the level and topic of each finding in an answer of `why`.

@@ -40,6 +40,7 @@ nodes:
       - $keys.jobsSince
       - $keys.validationSince
       - rigger/upgrade-*
+      - rigger/stage*
       - rigger/wake
       - rigger/paused
     deadlines: [rigger/wake]

@@ -17,12 +17,18 @@
 #define ANNOTATION_ATTEMPT ANNOTATION_PREFIX "attempt"
 #define ANNOTATION_REFUSED ANNOTATION_PREFIX "refused"
 #define ANNOTATION_BUDGET ANNOTATION_PREFIX "budget"
+#define ANNOTATION_PULLED ANNOTATION_PREFIX "pulled"
 #define ANNOTATION_TASK_REFUSED ANNOTATION_PREFIX "task-refused"
 
 /* These are also set while a node only waits, as it may for several families. See family_annotation. */
 #define ANNOTATION_REPLACES ANNOTATION_PREFIX "replaces"
 #define ANNOTATION_OBSTACLE ANNOTATION_PREFIX "obstacle"
 #define ANNOTATION_WAS_CORDONED ANNOTATION_PREFIX "was-cordoned"
+
+/* These outlast a node's upgrade, until all stages have passed. Each ends in ".FAMILY". */
+#define ANNOTATION_STAGE "rigger/stage"
+#define ANNOTATION_SOAK "rigger/stage-soak"
+#define ANNOTATION_UNPROVEN "rigger/stage-unproven"
 
 /* The watcher makes a commit at this time, so that a timeout is noticed without polling. */
 #define ANNOTATION_WAKE "rigger/wake"

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "reconciler/nodes/campaign.h"
+
 /* A percentage is rounded up so that one node can always start. Nodes that the user has written off must not undo that,
  * or the skip label would help no small pool. */
 int budget_max_unavailable(const struct rollout *rollout)
@@ -84,14 +86,22 @@ int budget_available(const struct rollout *rollout)
     return (int)fmax(0, fmin(slots, budget_max_unavailable(rollout) - usage.unavailable));
 }
 
-static void set_first_granted(struct rollout *rollout, enum node_list list, bool granted)
+void budget_set_granted(struct rollout *rollout, struct node *node, bool granted)
 {
-    struct node *node = fleet_node(rollout_list_member(rollout, list, 0));
     const struct family *family = rollout_family(rollout);
     struct node_counts counts = *fleet_counts(node, family);
     counts.granted = granted;
     rollout_count_node(node, family, counts);
     fleet_touch(node);
+    if (counts.member) {
+        counts.member->granted = granted;
+        counts.member->stage = granted ? counts.member->stage : -1;
+    }
+}
+
+static void set_first_granted(struct rollout *rollout, enum node_list list, bool granted)
+{
+    budget_set_granted(rollout, fleet_node(rollout_list_member(rollout, list, 0)), granted);
 }
 
 static bool grants_still_fit(const struct rollout *rollout)
@@ -112,12 +122,17 @@ static void touch_reserved(struct rollout *rollout)
     rollout->last_answers = answers;
 }
 
-void budget_schedule(struct rollout *rollout)
+void budget_take_back(struct rollout *rollout)
 {
-    touch_reserved(rollout);
     if (!grants_still_fit(rollout))
         while (rollout_list_size(rollout, LIST_GRANTED))
             set_first_granted(rollout, LIST_GRANTED, false);
+}
+
+void budget_schedule(struct rollout *rollout)
+{
+    touch_reserved(rollout);
+    budget_take_back(rollout);
     for (enum node_list queue = QUEUE_CORDONED; queue <= QUEUE_NOT_READY; queue++)
         while (rollout_list_size(rollout, queue) &&
                budget_may_start(rollout, budget_usage(rollout), queue) == MAY_START)

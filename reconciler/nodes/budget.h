@@ -32,7 +32,11 @@ struct usage_of_budget budget_usage(const struct rollout *rollout);
 struct usage_of_budget budget_usage_with(struct usage_of_budget usage, enum node_list queue);
 /* What becomes of the reservation of a node that would otherwise belong in that queue. */
 enum reservation budget_confirm(const struct rollout *rollout, enum node_list queue);
-/* Gives out and takes back grants, and touches the nodes for which that changes anything. */
+/* Gives the node a slot or takes it back, and touches it. */
+void budget_set_granted(struct rollout *rollout, struct node *node, bool granted);
+/* Takes back all grants if the budget no longer has room for them. */
+void budget_take_back(struct rollout *rollout);
+/* Does that, and gives what room there is to the nodes that have no MaintenancePolicy. */
 void budget_schedule(struct rollout *rollout);
 
 int budget_max_unavailable(const struct rollout *rollout);

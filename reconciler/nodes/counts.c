@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "reconciler/nodes/annotations.h"
+#include "reconciler/nodes/member.h"
 #include "reconciler/nodes/obstacle.h"
 #include "reconciler/nodes/workloads.h"
 
@@ -125,6 +126,9 @@ static struct node_counts counts_of(const struct node_view *view)
 void counts_update(const struct node_view *view)
 {
     struct node_counts before = view_counts(view), now = counts_of(view);
+    now.member = before.member;
     now.granted = before.granted && before.rollout == now.rollout && before.list == now.list;
     rollout_count_node(view->node, view->family, now);
+    if (view->member)
+        member_describe(view);
 }

@@ -5,8 +5,10 @@
 #include "reconciler/nodes/cordon.h"
 #include "reconciler/nodes/holder.h"
 #include "reconciler/nodes/machine.h"
+#include "reconciler/nodes/member.h"
 #include "reconciler/nodes/progress.h"
 #include "reconciler/nodes/strategy.h"
+#include "reconciler/nodes/task.h"
 #include "reconciler/nodes/waits.h"
 
 static void announce(struct step *step)
@@ -87,6 +89,9 @@ void decide_step(struct step *step)
     } else if (!view->node_paused && !view->other_holder) {
         run_if_it_applies(step);
         record_holder(step);
+        if (!view->paused_by && !(view->rollout && is_null(view->rollout->verdict)))
+            member_keep_notes(step);
+        tasks_end_others(step);
         /* The driver of a node that stays unready holds nothing up from then on. */
         if (view->work.at_stake && view->not_ready && !view->paused_by)
             step_wake_at(step, view->lost_at);

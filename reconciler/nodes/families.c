@@ -8,6 +8,7 @@
 #include "family/implied.h"
 #include "reconciler/nodes/annotations.h"
 #include "reconciler/nodes/strategy.h"
+#include "reconciler/policy/policies.h"
 
 /* The keys of `data.upgrade.states`. */
 static const char *const STATE_KEYS[STATE_UNKNOWN] = {
@@ -111,7 +112,6 @@ static void load(struct family *family, jv row, jv implied, const struct strateg
     family->ready_taint = text_at(row, "options", "gpu-ready-taint");
     family->driver_timeout = seconds_option(row, implied, "upgrade-driver-timeout");
     family->validation_timeout = seconds_option(row, implied, "upgrade-validation-timeout");
-    family->synced = true_at(row, "synced");
     family->offline = true_at(row, "offline");
     family->gone = false;
     family->strategy = strategy;
@@ -139,7 +139,6 @@ static bool read_family(const char *name, const struct strategy *const *strategi
     struct family *family = family_named(name);
     if (!*text_at(row, "data", "upgrade", "keys", "state")) {
         if (family) {
-            family->synced = false;
             family->gone = true;
         }
         return family;
@@ -167,6 +166,11 @@ bool families_update(const struct strategy *const *strategies)
     bool changed = false;
     each_change (it, table("family"))
         changed |= read_family(it->key, strategies);
+    each_family (family) {
+        bool synced = !family->gone && true_at(family->row, "synced") && policies_known();
+        changed |= synced != family->synced;
+        family->synced = synced;
+    }
     return changed;
 }
 

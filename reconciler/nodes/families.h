@@ -41,7 +41,8 @@ struct family {
     } keys;
     const char *state_names[STATE_UNKNOWN];
     double driver_timeout, validation_timeout;
-    bool synced, offline;
+    bool synced; /* Its own kinds are listed, and so are the MaintenancePolicies. */
+    bool offline;
     bool gone; /* Its row has been removed. Its names stay, so that its pods and its nodes are still recognised. */
 };
 

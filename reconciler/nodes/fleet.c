@@ -7,6 +7,8 @@
 #include "common/stage/table.h"
 
 #define POD_SCOPE "Pod/node/"
+/* A family's rules may note a node's operating system and kernel here. */
+#define SYSTEM_ANNOTATION "rigger/system"
 
 struct map fleet_nodes, fleet_touched;
 static struct map classes, timed;
@@ -80,7 +82,10 @@ static void read_placements(struct node_class *class)
                       copy_at(row, "gated"), "labels", copy_at(row, "labels")),
             family->name);
     }
-    scoped jv labels = json_at(table_text(table("class"), class->key), "labels");
+    struct span row = table_text(table("class"), class->key);
+    scoped jv labels = json_at(row, "labels");
+    scoped jv system = JV_ARRAY(json_at(json_field(row, "annotations"), SYSTEM_ANNOTATION), json_at(row, "info"));
+    class->system = hash_value(system);
     if (same(class->placements, placements) && same(class->labels, labels))
         return;
     value_replace(&class->placements, value_take(&placements));
@@ -177,7 +182,7 @@ void fleet_settle(void)
 {
     each_entry (it, &fleet_touched) {
         struct node *node = it->value;
-        if (!node->class && !node->workloads && !node->operands)
+        if (!node->class && !node->workloads && !node->operands && !node->tasks)
             node_free(map_remove(&fleet_nodes, it->key));
     }
     map_clear(&fleet_touched, NULL);

@@ -11,16 +11,18 @@
 struct node_class {
     const char *key;
     TAILQ_HEAD(, node) nodes;
-    jv labels;     /* These are the labels that its nodes have now. */
-    jv placements; /* For each family, this has the `upgrade`, `assignment`, `gated` and `labels` of its placement. */
+    jv labels;       /* These are the labels that its nodes have now. */
+    uint64_t system; /* This is a hash of their operating system and kernel. */
+    jv placements;   /* For each family, this has the `upgrade`, `assignment`, `gated` and `labels` of its placement. */
 };
 
 /* What one node adds to the totals of one rollout. rollout.h has the values. */
 struct node_counts {
     struct rollout *rollout;
-    uint16_t totals; /* There is a bit for each `enum total`. */
-    uint8_t list;    /* This is an `enum node_list`. */
-    bool granted;    /* It has been given a slot, and `list` is the queue that it came from. */
+    struct member *member; /* It is NULL unless a MaintenancePolicy has the node. */
+    uint16_t totals;       /* There is a bit for each `enum total`. */
+    uint8_t list;          /* This is an `enum node_list`. */
+    bool granted;          /* It has been given a slot, and `list` is the queue that it came from. */
 };
 
 struct node {
@@ -29,6 +31,8 @@ struct node {
     TAILQ_ENTRY(node) in_class;
     struct workload *workloads; /* These are users' pods, sorted by key. */
     struct pod *operands;       /* These are the pods that a strategy follows. */
+    struct task *tasks;
+    struct maintenance_policy *policy;
     struct node_counts *counts;
     int counted_families;
     double due; /* A timeout of the node's runs out at this time. It is 0 if none runs. */

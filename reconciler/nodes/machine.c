@@ -14,7 +14,9 @@
 #include "reconciler/nodes/counts.h"
 #include "reconciler/nodes/eviction.h"
 #include "reconciler/nodes/obstacle.h"
+#include "reconciler/nodes/permit.h"
 #include "reconciler/nodes/phrases.h"
+#include "reconciler/nodes/pull.h"
 #include "reconciler/nodes/strategy.h"
 #include "reconciler/nodes/waits.h"
 #include "reconciler/nodes/workloads.h"
@@ -56,6 +58,7 @@ static void hand_back(struct step *step)
     strategy_of(step)->resume_clients(step);
     cordon_lift(step);
     step_annotate(step, ANNOTATION_EVICTS, NULL);
+    step_annotate(step, ANNOTATION_PULLED, NULL);
     step_enter(step, STATE_REQUIRED);
     value_replace(&step->checks, jv_null());
 }
@@ -68,18 +71,27 @@ static void give_up(struct step *step, jv cause, bool final)
     attempt_record(step, final);
 }
 
-/* Whether the driver, which is yet to go, must stay because the next cannot come. The node is then handed back, unless
- * its driver is not known to be good. */
+static void hand_back_and_wait(struct step *step)
+{
+    scoped jv waits = jv_copy(step->waits);
+    hand_back(step);
+    step->waits = value_take(&waits);
+}
+
+/* Whether the driver, which is yet to go, must stay because the node's policy says so, or because the next cannot come.
+ * The node is then handed back, unless its driver is not known to be good. */
 static bool is_obstructed(struct step *step)
 {
+    enum permission permission = permit_to_go_on(step);
+    if (permission == PERMISSION_ENDED)
+        hand_back_and_wait(step);
+    if (permission != PERMITTED)
+        return true;
     if (!waits_for_obstacle(step))
         return false;
     step_stop_timers(step);
-    if (step->view->driver.known_good) {
-        scoped jv waits = jv_copy(step->waits);
-        hand_back(step);
-        step->waits = value_take(&waits);
-    }
+    if (step->view->driver.known_good)
+        hand_back_and_wait(step);
     return true;
 }
 
@@ -103,7 +115,7 @@ static void wait_in_queue(struct step *step)
         step_wait(step, "skip", NULL, "its label %s to be removed", skip);
         step_suggest(step, "kubectl label node %s %s-", view->node->name, skip);
     } else if (!waits_for_pause_or_fault(step) && !waits_for_revision(step) &&
-               !(view->work.due && waits_for_obstacle(step)) && !waits_for_users(step)) {
+               !(view->work.due && waits_for_obstacle(step)) && !waits_for_users(step) && !waits_for_turn(step)) {
         step_wait(step, "slot", NULL, "a slot");
     }
     /* A wait for the user's decision may last for good, and does not depend on the node's pods. */
@@ -123,7 +135,10 @@ static void reserve_slot(struct step *step)
     const struct node_view *view = step->view;
     if (!*step_annotation(step, ANNOTATION_CORDON))
         step_annotate(step, ANNOTATION_CORDON, "false");
-    if (view_counts(view).list == QUEUE_CORDONED && view->cordoned) {
+    if (view->member)
+        cordon_note_foreign(step);
+    permit_note_start(step);
+    if (view_counts(view).list == QUEUE_CORDONED && view->cordoned && !view->member) {
         begin(step);
     } else {
         strategy_of(step)->add_checks(step, view->work.due);
@@ -159,13 +174,16 @@ static void state_cordon(struct step *step)
         return;
     enum reservation reservation =
         view->work.brief ? RESERVATION_CONFIRMED : budget_confirm(view->rollout, counts_queue_by_health(view));
+    if (view->member && *view_annotation(view, view->family->keys.was_cordoned) && view->cordoned)
+        reservation = budget_confirm(view->rollout, QUEUE_CORDONED);
     bool in_vain = !view->work.due && !cordon_is_ours(step);
     scoped jv obstacle = view->work.due ? obstacle_of(view) : jv_null();
-    if (reservation == RESERVATION_WITHDRAWN || in_vain || view->skipped || view_is_stopped(view) || !is_null(obstacle))
+    if (reservation == RESERVATION_WITHDRAWN || in_vain || view->skipped || view_is_stopped(view) ||
+        !is_null(obstacle) || !permit_confirms(step))
         step_enter(step, STATE_REQUIRED);
     else if (reservation == RESERVATION_UNDECIDED)
         step_wait(step, "view", NULL, "another family to give up or use its slot");
-    else if (!waits_for_revision(step))
+    else if (!waits_for_revision(step) && !waits_for_images(step))
         begin(step);
 }
 
@@ -228,6 +246,9 @@ static void state_jobs(struct step *step)
     } else if (policy->job_timeout && step_overdue(step, step->view->family->keys.jobs_since, policy->job_timeout)) {
         step_event(step, "Warning", "Stopped waiting for %s after %.0f s", text_of(pods), policy->job_timeout);
         step_enter(step, STATE_EVICTION);
+    } else if (permit_yields(step)) {
+        step_event(step, "Normal", "Gave its slot to an idle node, as it still runs %s", text_of(pods));
+        hand_back(step);
     } else {
         step_wait(step, "job", first, "%s to finish", text_of(pods));
         if (!same_text(step_annotation(step, ANNOTATION_CAUSE), first))

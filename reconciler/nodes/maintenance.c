@@ -10,7 +10,10 @@
 #include "reconciler/nodes/counts.h"
 #include "reconciler/nodes/decide.h"
 #include "reconciler/nodes/holder.h"
+#include "reconciler/nodes/policy-status.h"
 #include "reconciler/nodes/progress.h"
+#include "reconciler/nodes/schedule.h"
+#include "reconciler/nodes/task.h"
 #include "reconciler/nodes/workloads.h"
 
 /* One family's view of a node, and the step that it would take there. */
@@ -24,6 +27,7 @@ struct family_step {
 
 void maintenance_read(const struct strategy *const *strategies, double now)
 {
+    policies_update(now, campaigns_release);
     if (families_update(strategies)) {
         fleet_touch_all();
         each_entry (it, &rollouts)
@@ -98,7 +102,7 @@ static double earliest_due(struct family_step *candidates, int count)
 /* A step that writes goes before one that only asks the API server a question, and that before one that only waits. */
 static int urgency_of(jv step, const char *holder)
 {
-    static const char *const fields[] = {"waits", "checks", "relabel", "patch"};
+    static const char *const fields[] = {"waits", "checks", "end", "relabel", "patch"};
     int urgency = 0, count = sizeof fields / sizeof *fields;
     for (int i = 0; i < count; i++)
         urgency = is_null(peek(step, fields[i])) ? urgency : i;
@@ -152,6 +156,7 @@ static jv step_of(struct node *node, struct family_step *candidates, double now)
 
 void maintenance_publish(double now)
 {
+    campaigns_schedule(now);
     each_entry (it, &rollouts)
         if (((struct rollout *)it->value)->touched)
             budget_schedule(it->value);
@@ -161,11 +166,16 @@ void maintenance_publish(double now)
         table_put(table("step"), it->key, step);
     }
     free(candidates);
+    policy_status_publish();
+    campaigns_settle();
     progress_publish(now);
 }
 
 void maintenance_forget(void)
 {
+    campaigns_release();
+    policies_forget();
+    tasks_forget();
     workloads_forget();
     fleet_forget();
     rollouts_forget();

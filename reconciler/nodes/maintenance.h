@@ -5,11 +5,11 @@
 #pragma once
 #include "reconciler/nodes/strategy.h"
 
-/* Follows the tables of families, nodes, verdicts and ResourceClaims. `strategies` ends in NULL. The strategies read
- * their own tables after this. */
+/* Follows the tables of policies, families, nodes, verdicts and ResourceClaims. `strategies` ends in NULL. The
+ * strategies read their own tables after this, and then campaigns_update is due. */
 void maintenance_read(const struct strategy *const *strategies, double now);
 /* Brings the rollouts' totals up to date with the nodes that were touched. */
 void maintenance_count(double now);
-/* Gives out slots, and puts the `step` and `rollout` rows. The nodes have been counted. */
+/* Gives out slots, and puts the `step`, `rollout` and `maintenance` rows. The nodes have been counted. */
 void maintenance_publish(double now);
 void maintenance_forget(void);

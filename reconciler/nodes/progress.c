@@ -3,7 +3,9 @@
 #include "common/stage/object.h"
 #include "common/stage/table.h"
 #include "reconciler/nodes/budget.h"
+#include "reconciler/nodes/order.h"
 #include "reconciler/nodes/phrases.h"
+#include "reconciler/nodes/policy-status.h"
 #include "reconciler/nodes/strategy.h"
 #include "reconciler/nodes/view.h"
 
@@ -61,6 +63,22 @@ static jv blocked_by_unavailable(const struct rollout *rollout)
                       rollout->totals[TOTAL_UNAVAILABLE] + rollout_list_size(rollout, LIST_GRANTED), fix);
 }
 
+/* Gives what the first node that is queued under a MaintenancePolicy waits for, or null if that is a slot. */
+static jv blocked_by_policy(const struct rollout *rollout)
+{
+    struct node *node = fleet_node(rollout_list_member(rollout, LIST_BY_POLICY, 0));
+    const struct member *member = fleet_counts(node, rollout_family(rollout))->member;
+    const struct group *group = member->campaign->group;
+    jv wait = order_wait(member);
+    if (is_object(wait) || budget_may_start(rollout, budget_usage(rollout), QUEUE_READY) != MAY_START)
+        return wait;
+    if (group && group != member->group)
+        return object_of(
+            "for", jv_string("group"), "cause",
+            jv_string_fmt("the nodes with %s=%s to be done", member->campaign->policy->spec.group_by, group->name));
+    return object_of("for", jv_string("view"), "cause", jv_string("the list of GPU pods, which decides the order"));
+}
+
 jv progress_blocked(const struct rollout *rollout)
 {
     if (rollout->paused)
@@ -71,8 +89,10 @@ jv progress_blocked(const struct rollout *rollout)
     int queued = 0;
     for (enum node_list queue = QUEUE_CORDONED; queue <= QUEUE_NOT_READY; queue++)
         queued += rollout_list_size(rollout, queue);
-    if (!queued)
-        return jv_null();
+    bool by_policy = rollout_list_size(rollout, LIST_BY_POLICY);
+    jv wait = by_policy && !queued ? blocked_by_policy(rollout) : jv_null();
+    if (is_object(wait) || !(queued || by_policy))
+        return wait;
     enum start_answer answer = budget_may_start(rollout, budget_usage(rollout), QUEUE_READY);
     if (answer == START_HALTED)
         return blocked_by_failure(rollout);
@@ -99,27 +119,43 @@ static jv part_of_step(jv step, const struct rollout *rollout)
     return same_text(text_at(step, "rollout"), rollout->key) ? step : jv_null();
 }
 
+static jv wait_of(const struct rollout *rollout, const char *node, jv blocked)
+{
+    scoped jv row = table_get(table("step"), node);
+    jv step = part_of_step(row, rollout), waits = copy_at(step, "waits");
+    if (is_null(waits))
+        return waits;
+    if (same_text(text_at(waits, "for"), "slot") && is_object(blocked)) {
+        put(&waits, copy_at(blocked, "cause"), "cause");
+        put(&waits, copy_at(blocked, "fix"), "fix");
+    }
+    put(&waits, jv_string(node), "node");
+    put(&waits, copy_at(step, "state"), "state");
+    return waits;
+}
+
+jv progress_wait_of(const struct rollout *rollout, const char *node)
+{
+    scoped jv blocked = progress_blocked(rollout);
+    jv waits = wait_of(rollout, node, blocked);
+    if (is_object(waits))
+        put(&waits, jv_string_fmt("%s, on %s", text_at(waits, "cause"), node), "cause");
+    return waits;
+}
+
 static jv first_waiting(const struct rollout *rollout, jv blocked)
 {
-    static const enum node_list order[] = {LIST_FAILED,       LIST_UNKNOWN_STATE, LIST_OBSTRUCTED,   LIST_WORKING,
-                                           LIST_STRANDED,     LIST_AWAITS_JOBS,   LIST_OTHER_HOLDER, QUEUE_CORDONED,
-                                           QUEUE_UNAVAILABLE, QUEUE_READY,        QUEUE_NOT_READY,   LIST_SET_ASIDE};
+    static const enum node_list order[] = {LIST_FAILED,    LIST_UNKNOWN_STATE, LIST_OBSTRUCTED,  LIST_RESERVED,
+                                           LIST_WORKING,   LIST_STRANDED,      LIST_AWAITS_JOBS, LIST_OTHER_HOLDER,
+                                           QUEUE_CORDONED, QUEUE_UNAVAILABLE,  QUEUE_READY,      QUEUE_NOT_READY,
+                                           LIST_BY_POLICY, LIST_SET_ASIDE};
     scoped jv names = jv_array(), waiting = jv_array();
     for (size_t i = 0; i < sizeof order / sizeof *order; i++)
         add_members(&names, rollout, order[i], WAITING_SHOWN);
     each_item (name, names) {
-        scoped jv row = table_get(table("step"), text_of(name));
-        jv step = part_of_step(row, rollout);
-        scoped jv waits = copy_at(step, "waits");
-        if (is_null(waits))
-            continue;
-        if (same_text(text_at(waits, "for"), "slot") && is_object(blocked)) {
-            put(&waits, copy_at(blocked, "cause"), "cause");
-            put(&waits, copy_at(blocked, "fix"), "fix");
-        }
-        put(&waits, jv_copy(name), "node");
-        put(&waits, copy_at(step, "state"), "state");
-        push(&waiting, value_take(&waits));
+        jv waits = wait_of(rollout, text_of(name), blocked);
+        if (is_object(waits))
+            push(&waiting, waits);
     }
     return value_take(&waiting);
 }
@@ -182,11 +218,35 @@ static jv driverless_of(const struct rollout *rollout, double now)
     return object_of("count", jv_number(rollout->totals[TOTAL_DRIVERLESS]), "groups", groups);
 }
 
+static bool waits_on_purpose(const struct rollout *rollout)
+{
+    int waiting = 0;
+    each_entry (it, &campaigns) {
+        const struct campaign *campaign = it->value;
+        if (campaign->rollout == rollout && campaign_waits_on_purpose(campaign))
+            waiting += campaign->standing.pending;
+    }
+    return waiting && waiting == rollout->totals[TOTAL_PENDING] && !rollout->totals[TOTAL_UNDER_WAY];
+}
+
+/* A first list that is merely under way is not worth a write of the status. */
+static jv row_without_policies(const struct rollout *rollout)
+{
+    scoped jv waiting = json_at(table_text(table("family"), POLICY_FAMILY), "waiting");
+    if (policies_known() || !is_string(waiting) || starts_with(text_of(waiting), "listing"))
+        return jv_null();
+    jv row = jv_copy(rollout->verdict);
+    put(&row, jv_bool(rollout->policy.enabled), "enabled");
+    put(&row, jv_string_fmt("no upgrade starts, as the MaintenancePolicies are not known: %s", text_of(waiting)),
+        "message");
+    return row;
+}
+
 static jv row_of(const struct rollout *rollout, double now)
 {
     const struct family *family = rollout_family(rollout);
     if (!family || !family->synced)
-        return jv_null();
+        return family ? row_without_policies(rollout) : jv_null();
     scoped jv row = jv_copy(rollout->verdict);
     put(&row, jv_bool(rollout->policy.enabled), "enabled");
     put(&row, jv_bool(rollout->paused), "paused");
@@ -201,6 +261,8 @@ static jv row_of(const struct rollout *rollout, double now)
     add_counts(&row, rollout);
     put(&row, jv_copy(rollout->policy.faults), "faults");
     put(&row, value_take(&waiting), "waiting");
+    if (waits_on_purpose(rollout))
+        put(&row, jv_true(), "onPurpose");
     if (!is_null(blocked))
         put(&row, value_take(&blocked), "blocked");
     if (!is_null(message))
@@ -215,6 +277,7 @@ void progress_publish(double now)
         any_touched |= ((struct rollout *)it->value)->touched;
     each_entry (it, &rollouts) {
         struct rollout *rollout = it->value;
+        rollout->touched |= table_changed(table("family"), POLICY_FAMILY);
         if (!rollout->touched && !(any_touched && true_at(rollout->policy.source, "totals")))
             continue;
         scoped jv row = row_of(rollout, now);

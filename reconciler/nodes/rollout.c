@@ -16,6 +16,7 @@ struct rollout *rollout_of(const char *key)
         struct rollout *rollout = entry->value = allocate(sizeof *rollout);
         rollout->key = entry->key;
         rollout->verdict = jv_null();
+        rollout->proven = jv_null();
         policy_read(&rollout->policy, jv_null());
     }
     return entry->value;
@@ -30,6 +31,7 @@ static void rollout_free(void *value)
 {
     struct rollout *rollout = value;
     jv_free(rollout->verdict);
+    jv_free(rollout->proven);
     policy_free(&rollout->policy);
     index_clear(&rollout->lists);
     index_clear(&rollout->unavailable);
@@ -104,6 +106,13 @@ void rollouts_update(void)
         fleet_touch_all();
 }
 
+static enum node_list listed_in(struct node_counts counts)
+{
+    if (counts.granted)
+        return LIST_GRANTED;
+    return counts.member && counts.list < LIST_GRANTED ? LIST_BY_POLICY : counts.list;
+}
+
 /* `sign` is 1 to add the node, and -1 to take it out. */
 static void add_counts(const char *name, struct node_counts counts, int sign)
 {
@@ -116,7 +125,7 @@ static void add_counts(const char *name, struct node_counts counts, int sign)
     if (counts.granted)
         rollout->grants[counts.list] += sign;
     if (counts.list)
-        index_set(&rollout->lists, name, sign < 0 ? NULL : LIST_GROUP(counts.granted ? LIST_GRANTED : counts.list));
+        index_set(&rollout->lists, name, sign < 0 ? NULL : LIST_GROUP(listed_in(counts)));
     if (counts.totals & 1U << TOTAL_UNAVAILABLE)
         index_set(&rollout->unavailable, name, sign < 0 ? NULL : "");
     if (counts.totals & 1U << TOTAL_DRIVERLESS)

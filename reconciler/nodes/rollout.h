@@ -43,6 +43,9 @@ enum node_list {
     LIST_OBSTRUCTED,   /* Its next driver cannot come. */
     LIST_AWAITS_JOBS,  /* It keeps its driver until its jobs have ended by themselves. */
     LIST_UNKNOWN_STATE,
+    /* A node under a MaintenancePolicy is listed here in place of its queue, as its campaign has an order of its own.
+     */
+    LIST_BY_POLICY,
     LISTS,
 };
 
@@ -50,6 +53,7 @@ struct rollout {
     const char *key;
     jv verdict; /* This has `family`, `uid` and `generation`. It is null while the resource has no policy. */
     struct policy policy;
+    jv proven; /* While a campaign keeps a proven driver, this is its version. Otherwise it is null. */
     bool paused, accepted, touched;
     int totals[TOTALS], members;
     int grants[LIST_GRANTED]; /* So many of the granted nodes came from each queue. */

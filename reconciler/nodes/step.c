@@ -27,6 +27,9 @@ void step_start(struct step *step, const struct node_view *view, double now)
         .events = jv_null(),
         .evict = jv_null(),
         .delete = jv_null(),
+        .tasks = jv_null(),
+        .start = jv_null(),
+        .end = jv_null(),
     };
 }
 
@@ -171,8 +174,9 @@ static void put_if_any(jv *row, jv value, const char *key)
 /* A patch that only says that the node waits for a slot, or is done, may be sent after those that move a node on. */
 static bool is_routine(const struct step *step, jv patch)
 {
-    return size_of(patch) && (same_text(text_at(step->waits, "for"), "slot") ||
-                              (step->state == STATE_DONE && is_null(peek(patch, "annotations"))));
+    bool is_queued = same_text(text_at(step->waits, "for"), "slot") ||
+                     (step->view->state == STATE_DONE && is_string(peek(step->waits, "policy")));
+    return size_of(patch) && (is_queued || (step->state == STATE_DONE && is_null(peek(patch, "annotations"))));
 }
 
 jv step_finish(struct step *step)
@@ -190,6 +194,8 @@ jv step_finish(struct step *step)
     } else {
         put_if_any(&row, step->evict, "evict");
         put_if_any(&row, step->delete, "delete");
+        put_if_any(&row, step->start, "start");
+        put_if_any(&row, step->end, "end");
     }
     if (size_of(row)) {
         put(&row, jv_string(view->family->name), "family");
@@ -207,5 +213,8 @@ jv step_finish(struct step *step)
     jv_free(step->events);
     jv_free(step->evict);
     jv_free(step->delete);
+    jv_free(step->tasks);
+    jv_free(step->start);
+    jv_free(step->end);
     return value_take(&row);
 }

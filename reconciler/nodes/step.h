@@ -17,6 +17,7 @@ struct step {
     const char *remove_taint; /* This is a taint's key. */
     jv labels;                /* These are changes to the labels of its class. */
     jv annotations, waits, events, checks, evict, delete, relabel;
+    jv tasks, start, end; /* task.c keeps here the tasks that are asked for, and those to start and to end. */
 };
 
 void step_start(struct step *step, const struct node_view *view, double now);

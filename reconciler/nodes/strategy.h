@@ -8,6 +8,7 @@
 
 struct family;
 struct node_view;
+struct rollout;
 struct step;
 
 struct strategy {
@@ -24,6 +25,14 @@ struct strategy {
     jv (*why_missing)(const struct node_view *view);
     /* Gives an array that changes when another driver is asked for. A failed node is then tried again. */
     jv (*target)(const struct node_view *view);
+
+    /* Says which driver the resource asks for, or gives null while that is not known. record.h explains `templates`.
+     * `version` is for people. `settled` means that no other driver is kept or is yet to be written. If another one is
+     * in the cluster and works, `provenTemplates` and `provenVersion` describe that. */
+    jv (*revision)(const struct rollout *rollout);
+    /* Gives the part of a pod's spec with which the next driver's images are pulled: `containers`, each with `name`,
+     * `image` and maybe `imagePullPolicy`, and whatever gives access to them. It may be NULL, or give null. */
+    jv (*images)(const struct node_view *view);
 
     /* Makes the changes that disturb nothing, and so need no slot. */
     void (*tidy)(struct step *step);

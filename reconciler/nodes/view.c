@@ -2,6 +2,7 @@
 
 #include "common/stage/object.h"
 #include "reconciler/nodes/holder.h"
+#include "reconciler/nodes/member.h"
 #include "reconciler/nodes/strategy.h"
 
 /* By default, Kubernetes itself gives up on the pods of a node that has been unready for so long. */
@@ -12,9 +13,17 @@ const char *view_annotation(const struct node_view *view, const char *key)
     return text_at(view->row, "annotations", key);
 }
 
+static void follow_campaign(struct node_view *view)
+{
+    const struct campaign *campaign = view->member->campaign;
+    bool has_new_driver = view->state >= STATE_RESTART && view->state <= STATE_UNCORDON;
+    view->rolls_back = campaign_rolls_back(campaign);
+    view->stays_put = has_new_driver && !view->rolls_back && (member_stage(view) < 0 || campaign_has_failed(campaign));
+}
+
 void view_take(struct node_view *view, struct node *node, jv row, const struct family *family, double now)
 {
-    *view = (struct node_view){.node = node, .family = family, .row = jv_copy(row), .placement = jv_null()};
+    *view = (struct node_view){.node = node, .family = family, .row = jv_copy(row), .placement = jv_null(), .now = now};
     if (!node->class || !family->synced)
         return;
     view->placement = peek(node->class->placements, family->name);
@@ -30,6 +39,9 @@ void view_take(struct node_view *view, struct node *node, jv row, const struct f
     view->node_paused = object_paused(object);
     const char *holder = holder_of(row);
     view->other_holder = same_text(holder, family->name) ? NULL : holder;
+    view->member = fleet_counts(node, family)->member;
+    if (view->member && campaign_is_staged(view->member->campaign))
+        follow_campaign(view);
     family->strategy->inspect(view, now);
     if (view->rollout && view->rollout->paused)
         view->paused_by = view->rollout->key;

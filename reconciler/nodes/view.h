@@ -16,8 +16,11 @@ struct driver_facts {
     bool for_guests;    /* It serves virtual machines. */
     bool old_is_ending; /* The driver for which the node was cordoned is still on its way out. */
     bool new_runs, new_has_restarted, new_crashes;
-    bool new_is_up;     /* It is ready, and no other driver is beside it. */
-    bool new_is_proven; /* It is ready and validated. */
+    bool new_is_up;      /* It is ready, and no other driver is beside it. */
+    bool new_is_proven;  /* It is ready and validated. */
+    bool new_is_failing; /* It has crashed several times, although it may yet recover. */
+    bool proof_fails;    /* What validates it keeps crashing. */
+    bool is_wanted; /* The new driver is what the spec asks for now. This is known only under a policy with stages. */
     uint32_t new_since; /* It was started at this Unix time, which is 0 until then. */
 };
 
@@ -32,6 +35,8 @@ struct work {
     bool brief;        /* It is cordoned only for the moment in which its driver goes, and so needs no slot. */
     bool may_evict;    /* Its GPU pods may be evicted. */
     bool restart_only; /* The next driver is the one that is loaded, so jobs can stay. */
+    bool same_driver;  /* It starts the driver that the node has, as when a user has asked for a restart. */
+    bool returns;      /* It takes a failed candidate away, for the proven driver. */
     bool when_empty;   /* The driver goes only once the node's jobs have ended by themselves. */
 };
 
@@ -41,7 +46,12 @@ struct node_view {
     jv row;
     jv placement;            /* This is lent by the node's class. */
     struct rollout *rollout; /* It is NULL if no driver that is upgraded belongs on the node. */
+    struct member *member;   /* It is NULL unless a MaintenancePolicy governs that rollout on this node. */
+    double now;
     enum state state;
+    /* While `rollout->proven` is set, these two tell the strategy that the node is not to get the candidate. */
+    bool rolls_back; /* It is to have the proven driver. */
+    bool stays_put;  /* It is to finish with the driver that it has just been given, unless that is broken. */
     bool cordoned, not_ready, skipped, requested;
     bool node_paused;
     const char *paused_by;    /* This is the key of a resource or an object whose pause bears on the node. */

@@ -6,6 +6,8 @@
 #include "common/format/placement.h"
 #include "common/stage/object.h"
 #include "common/stage/table.h"
+#include "common/stage/template-hash.h"
+#include "reconciler/upgrade/templates.h"
 
 static struct map by_uid, by_key;
 
@@ -50,11 +52,23 @@ struct daemonset *daemonset_by_key(const char *key)
     return map_get(&by_key, key);
 }
 
+const struct map *daemonsets_by_key(void)
+{
+    return &by_key;
+}
+
 void daemonset_touch(struct daemonset *set)
 {
     const struct pod *pod = NULL;
     TAILQ_FOREACH (pod, &set->pods, in_set)
         fleet_touch(pod->node);
+    /* A sibling's pods may be adopted once this DaemonSet has their template. */
+    each_entry (it, &by_key) {
+        struct daemonset *sibling = it->value;
+        if (is_object(set->facts) && same(peek(sibling->facts, "candidateOf"), peek(set->facts, "key")))
+            TAILQ_FOREACH (pod, &sibling->pods, in_set)
+                fleet_touch(pod->node);
+    }
 }
 
 /* Whether the cluster is made up from files, so that no controller has seen its objects. */
@@ -68,7 +82,9 @@ static jv facts_of(const char *key, jv row)
     jv owner = object_controller(row);
     bool settled =
         is_offline() || number_at(row, "status", "observedGeneration") >= number_at(row, "metadata", "generation");
+    const char *own = text_at(row, "metadata", "annotations", CANDIDATE_OF_ANNOTATION);
     return object_of(
+        "candidateOf", *own ? jv_string_fmt("DaemonSet/%s/%s", text_at(row, "metadata", "namespace"), own) : jv_null(),
         "key", jv_string(key), "owner",
         is_null(owner) ? jv_null() : jv_string_fmt("%s/%s", text_at(owner, "kind"), text_at(owner, "name")), "digest",
         copy_at(row, "summary", "digest"), "templateGeneration",
@@ -110,8 +126,9 @@ static jv live_facts(struct span row)
     jv own = placement_of(peek(template, "spec"));
     if (!is_offline()) /* In a cluster that is made up from files, all tolerations are as they were rendered. */
         put(&own, annotation_value(annotations, OWN_TOLERATIONS_ANNOTATION), "tolerations");
-    return object_of("fingerprint", template_fingerprint(template), "spec", placement_of(peek(template, "spec")), "own",
-                     own, "onDelete", jv_bool(same_text(text_at(strategy, "type"), "OnDelete")), "nextSelector",
+    return object_of("fingerprint", template_fingerprint(template), "hash", copy_at(annotations, TEMPLATE_ANNOTATION),
+                     "version", template_version(template), "spec", placement_of(peek(template, "spec")), "own", own,
+                     "onDelete", jv_bool(same_text(text_at(strategy, "type"), "OnDelete")), "nextSelector",
                      annotation_value(annotations, NEXT_SELECTOR_ANNOTATION));
 }
 

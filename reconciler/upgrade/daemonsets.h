@@ -8,11 +8,13 @@
 struct daemonset {
     const char *uid;
     TAILQ_HEAD(, pod) pods;
-    /* This has key, owner, digest, templateGeneration, generation, created, settled and paused. It is null while the
+    /* This has key, owner, digest, templateGeneration, generation, created, settled and paused, and in a sibling
+     * candidateOf, which is a key. It is null while the
      * DaemonSet has no row. */
     jv facts;
-    /* This has fingerprint, onDelete, nextSelector, `spec` (its placement) and `own` (the same without tolerations that
-     * someone else has added). It is null unless the DaemonSet is rigger's. */
+    /* This has fingerprint, hash (of what it was rendered from), version, onDelete, nextSelector, `spec` (its
+     * placement) and `own` (the same without tolerations that someone else has added). It is null unless the DaemonSet
+     * is rigger's. */
     jv live;
     jv revisions;                      /* This is its `revision` row. */
     uint64_t revision;                 /* This is a hash of its newest revision's name, or 0 if none has been seen. */
@@ -29,6 +31,8 @@ void daemonsets_forget(void);
 struct daemonset *daemonset_of(const char *uid);
 /* Gives NULL if it has no row. */
 struct daemonset *daemonset_by_key(const char *key);
+/* The DaemonSets that have a row, by their keys. */
+const struct map *daemonsets_by_key(void);
 /* Touches the nodes of its pods. */
 void daemonset_touch(struct daemonset *set);
 /* Frees it if it has neither a row, nor a revision, nor a pod. */

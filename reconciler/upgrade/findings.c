@@ -7,7 +7,9 @@
 #include "common/stage/object.h"
 #include "reconciler/nodes/annotations.h"
 #include "reconciler/upgrade/rendered.h"
+#include "reconciler/upgrade/route.h"
 #include "reconciler/upgrade/settings.h"
+#include "reconciler/upgrade/templates.h"
 
 #define each_driver_pod(it, view) each_operand (it, (view)->node, (view)->family, POD_DRIVER)
 
@@ -30,7 +32,7 @@ static jv find_successor(const struct node_view *view)
     each_item (set, sets) {
         jv selector = peek(set, "spec", "nodeSelector");
         if (is_null(assignment) ? labels_hold(labels, selector) : labels_hold(selector, assignment))
-            return set;
+            return jv_copy(set);
     }
     return jv_null();
 }
@@ -70,11 +72,12 @@ static void find_destination(struct node_view *view, struct findings *found)
     found->gated = copy_at(view->placement, "gated", "labels");
     driver->expected = view->rollout && jv_get_kind(assignment) != JV_KIND_FALSE;
     found->successor = driver->expected ? find_successor(view) : jv_null();
+    route_find(view, found);
     if (!is_null(found->gated) || !is_object(assignment) || !*pool)
         return;
     driver->excluded = same_text(text_at(view->node->class->labels, pool), EXCLUDED_POOL);
     each_driver_pod (pod, view)
-        if (!driver->excluded && is_retained(view, pod))
+        if (!driver->excluded && !found->is_kept && is_retained(view, pod))
             value_replace(&found->gated, object_of(pool, jv_string(EXCLUDED_POOL)));
     driver->expected &= !driver->excluded && is_null(found->gated);
 }
@@ -112,7 +115,7 @@ static const char *noted_replacement(const struct node_view *view)
 
 static void sort_own_pod(struct node_view *view, struct findings *found, const struct pod *pod)
 {
-    enum pod_version version = pod_version(pod);
+    enum pod_version version = route_version(view, pod);
     if (version == POD_UNSURE)
         view->work.unsure = true;
     else if (version == POD_OUTDATED)
@@ -133,7 +136,7 @@ static bool outlasts_labels(const struct node_view *view, const struct pod *pod)
 static void sort_bound_pod(struct node_view *view, struct findings *found, const struct pod *pod, bool node_is_lost)
 {
     view->driver.present = true;
-    if (pod->deleting) {
+    if (pod->deleting || route_has_left(view, pod)) {
         found->other = pod;
         return;
     }
@@ -146,7 +149,8 @@ static void sort_bound_pod(struct node_view *view, struct findings *found, const
         same_text(noted_replacement(view), pod->uid)) {
         found->old = pod;
         view->work.forced = true;
-    } else if (pod->set && is_null(pod->set->facts)) {
+        view->work.same_driver = !leaves && is_of_rollout(view, pod) && pod_version(pod) <= POD_PLACED_OTHERWISE;
+    } else if ((pod->set && is_null(pod->set->facts)) || route_awaits_adoption(view, pod)) {
         view->work.unsure = true;
     } else if (is_of_rollout(view, pod)) {
         sort_own_pod(view, found, pod);
@@ -170,11 +174,11 @@ static void sort_pods(struct node_view *view, struct findings *found, bool node_
         has_successor |= own;
         if (pod->set)
             find_pause(view, pod->set);
-        else if (!pod->deleting)
+        else if (!pod->deleting && !route_awaits_adoption(view, pod))
             orphan = pod;
         if (!pod->unbound)
             sort_bound_pod(view, found, pod, node_is_lost);
-        else if (own)
+        else if (own && !route_has_left(view, pod))
             sort_own_pod(view, found, pod);
     }
     if (orphan && has_successor) {
@@ -204,10 +208,13 @@ bool findings_validated(const struct node_view *view, uint32_t since)
 static bool old_pod_is_ending(const struct node_view *view)
 {
     const char *uid = noted_replacement(view);
-    each_driver_pod (pod, view)
+    each_driver_pod (pod, view) {
         if (same_text(uid, pod->uid))
             return pod->deleting ||
                    (pod->set && !labels_hold(view->node->class->labels, peek(pod->set->live, "spec", "nodeSelector")));
+        if (!pod->unbound && route_has_left(view, pod))
+            return true;
+    }
     return false;
 }
 
@@ -226,6 +233,10 @@ static void describe_driver(struct node_view *view, const struct findings *found
     driver->new_crashes = found->target->crashing;
     driver->new_is_up = found->target->ready && !found->other;
     driver->new_is_proven = found->target->ready && validated;
+    driver->new_is_failing = found->target->failing && found->target->broken;
+    driver->is_wanted = view->member && route_is_wanted(view, found->target);
+    each_operand (pod, view->node, view->family, POD_VALIDATOR)
+        driver->proof_fails |= pod->failing && pod->broken && pod->created >= found->target->created;
     driver->new_since = found->target->created;
 }
 
@@ -234,6 +245,16 @@ static bool restarts_under_jobs(const struct node_view *view)
 {
     return view->state >= STATE_JOBS && view->state <= STATE_RESTART && !*view_annotation(view, ANNOTATION_CLEARED) &&
            !*noted_replacement(view) && !view->driver.broken && !view->not_ready && view->work.managed;
+}
+
+/* The digest of the pod that is to follow the old one. */
+static const char *next_digest(const struct findings *found)
+{
+    const struct daemonset *set =
+        is_null(found->move) ? found->old->set : daemonset_by_key(text_at(found->successor, "key"));
+    if (!is_null(found->move) && !is_null(found->candidate))
+        return text_at(template_facts(text_at(found->successor, "key")), "digest");
+    return set ? text_at(set->facts, "digest") : "";
 }
 
 static void describe_work(struct node_view *view, const struct findings *found)
@@ -250,7 +271,10 @@ static void describe_work(struct node_view *view, const struct findings *found)
     work->may_evict =
         upgrades_on && !(found->old && found->old->host) && (!*cleared_by || same_text(cleared_by, "upgrade"));
     work->brief = work->at_stake && view->rollout && (!work->managed || (!view->driver.expected && !work->may_evict));
-    work->restart_only = found->old && !work->forced && !found->safe_load && pod_keeps_digest(found->old);
+    work->restart_only =
+        found->old && !work->forced && !found->safe_load && pod_keeps_digest(found->old, next_digest(found));
+    work->same_driver |= !found->old && !work->gated;
+    work->returns = view->rolls_back && !is_null(found->move);
     /* Gated labels that take no working driver away are no work, and are written at once. */
     work->due = work->gated ? work->at_stake || restarts_under_jobs(view)
                             : found->old || (found->safe_load && found->target && !found->target->unbound);
@@ -261,16 +285,19 @@ static void describe_work(struct node_view *view, const struct findings *found)
 void findings_inspect(struct node_view *view, double now)
 {
     struct findings *found = view->findings = allocate(sizeof *found);
-    *found = (struct findings){.gated = jv_null(), .successor = jv_null()};
+    *found = (struct findings){.gated = jv_null(), .successor = jv_null(), .candidate = jv_null(), .move = jv_null()};
     found->safe_load = *view_annotation(view, text_at(view->family->upgrade, "keys", "safeLoad"));
     find_destination(view, found);
     sort_pods(view, found, view->not_ready && now >= view->lost_at);
+    if (found->old && is_null(found->gated))
+        found->move = route_move(view, found->old);
     describe_driver(view, found);
     describe_work(view, found);
 }
 
 void findings_free(void *findings)
 {
-    jv_free(((struct findings *)findings)->gated);
+    struct findings *found = findings;
+    jv_free(JV_ARRAY(found->gated, found->successor, found->candidate, found->move));
     free(findings);
 }

@@ -8,7 +8,10 @@
 
 struct findings {
     jv gated;       /* These labels wait until the node's driver may go. It is null if there are none. */
-    jv successor;   /* This is the rendered DaemonSet that should serve the node, or null. It is lent. */
+    jv successor;   /* This is the rendered DaemonSet that should serve the node, or null. */
+    jv candidate;   /* This is its sibling, as candidate.h describes it, if the node is to have that. */
+    jv move;        /* These labels replace the old pod with one of another DaemonSet, or it is null. */
+    bool is_kept;   /* In the cluster, the successor has the proven template and not the rendered one. */
     bool safe_load; /* The driver pod has asked to be told when it may load its module. */
     bool has_pod, has_ready_pod;
     const struct pod *old;         /* It must be replaced. */

@@ -4,24 +4,29 @@
 #include "common/stage/object.h"
 #include "common/stage/table.h"
 #include "reconciler/nodes/annotations.h"
-#include "reconciler/nodes/budget.h"
 #include "reconciler/nodes/eviction-list.h"
 #include "reconciler/nodes/maintenance.h"
 #include "reconciler/nodes/obstacle.h"
+#include "reconciler/nodes/policy-status.h"
+#include "reconciler/nodes/schedule.h"
+#include "reconciler/nodes/waves.h"
 #include "reconciler/nodes/workloads.h"
+#include "reconciler/upgrade/candidate.h"
 #include "reconciler/upgrade/findings.h"
 #include "reconciler/upgrade/planner.h"
+#include "reconciler/upgrade/rendered.h"
+#include "reconciler/upgrade/templates.h"
 
-static jv digest_of(const struct family *family, jv template)
+/* A dry run shows the template that a DaemonSet is headed for, also while it is to keep the proven one. */
+static bool keeps_proven(const struct daemonset *set)
 {
-    static const char *const lists[] = {"initContainers", "containers"};
-    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
-        each_item (container, peek(template, "spec", lists[i]))
-            each_item (variable, peek(container, "env"))
-                if (same_text(text_at(variable, "name"), text_at(family->upgrade, "digest")) &&
-                    *text_at(variable, "value"))
-                    return copy_at(variable, "value");
-    return jv_null();
+    const struct rollout *rollout = map_get(&rollouts, text_at(set->facts, "owner"));
+    each_item (rendered, rollout ? rendered_of(rollout->key) : jv_null()) {
+        scoped jv candidate = candidate_for(rollout, rendered);
+        if (is_object(candidate) && same(peek(rendered, "key"), peek(set->facts, "key")))
+            return true;
+    }
+    return false;
 }
 
 /* The DaemonSet's own digest is kept beside the new one, as a later commit may take the change back. */
@@ -32,12 +37,13 @@ static void lay_over_change(const char *key)
         return;
     scoped jv change = table_get(table("change"), key), trial = table_get(table("trial"), key);
     set->will_be_deleted = same_text(text_at(change, "action"), "delete");
-    set->will_change = !set->will_be_deleted && true_at(is_null(peek(trial, "restarts")) ? change : trial, "restarts");
+    set->will_change = !set->will_be_deleted && !keeps_proven(set) &&
+                       true_at(is_null(peek(trial, "restarts")) ? change : trial, "restarts");
     put(&set->facts, copy_at(trial, "restores"), "restores");
     if (is_null(peek(set->facts, "present")))
         put(&set->facts, object_of("digest", copy_at(set->facts, "digest")), "present");
     jv digest = set->will_change && !TAILQ_EMPTY(&set->pods)
-                    ? digest_of(TAILQ_FIRST(&set->pods)->family, peek(change, "after", "spec", "template"))
+                    ? template_digest(TAILQ_FIRST(&set->pods)->family, peek(change, "after", "spec", "template"))
                     : copy_at(set->facts, "present", "digest");
     put(&set->facts, digest, "digest");
 }
@@ -77,7 +83,9 @@ static const char *reason_of(const struct node_view *view, const struct pod *pod
         return view->driver.expected ? "owner" : "removed";
     if (!pod->set || pod->set->will_be_deleted)
         return view->driver.expected ? "replaced" : "removed";
-    if (pod->set->will_change)
+    if (view->work.returns)
+        return "rollback";
+    if (pod->set->will_change || (!is_null(findings_of(view)->move) && !view->work.same_driver))
         return "template";
     return view->work.forced || !findings_of(view)->old ? "requested" : "outdated";
 }
@@ -206,74 +214,6 @@ static jv forecast_of(const struct node_view *view)
     return row;
 }
 
-/* `rows` has the family's rows by node. This consumes `value`. */
-static void complete_row(jv *rows, const char *node, const char *field, jv value)
-{
-    if (is_object(peek(*rows, node)) && is_null(peek(*rows, node, "wave")))
-        put(rows, value, node, field);
-    else
-        jv_free(value);
-}
-
-/* How the budget stands while waves are counted. */
-struct waves {
-    int number;
-    struct usage_of_budget usage;   /* The present wave uses this much. */
-    struct usage_of_budget between; /* This much stays in use when a wave is over. */
-    const char *failed;             /* This is the first node that has failed or would, or NULL. */
-};
-
-/* A node that fails stays cordoned and keeps its slot, so every later wave is smaller. */
-static void count_failure(struct waves *waves, const char *node, enum node_list queue)
-{
-    waves->between = budget_usage_with(waves->between, queue);
-    waves->failed = waves->failed ? waves->failed : node;
-}
-
-static jv why_no_start(const struct waves *waves, enum start_answer answer)
-{
-    if (answer == START_HALTED)
-        return jv_string("a failure of the new driver");
-    const char *limit = answer == START_NO_SLOT ? "maxParallelUpgrades" : "maxUnavailable";
-    if (waves->failed)
-        return jv_string_fmt("%s, which is used up once %s has failed", limit, waves->failed);
-    return jv_string_fmt("%s, which is used up", limit);
-}
-
-/* A wave is as many nodes as the start gate lets through. The next begins when all of them are done or have failed. */
-static void count_waves(jv *rows, const struct rollout *rollout)
-{
-    struct waves waves = {.number = 1, .usage = budget_usage(rollout)};
-    waves.between.unavailable = waves.usage.unavailable - waves.usage.slots;
-    for (enum node_list list = LIST_RESERVED; list <= LIST_FAILED; list++) {
-        for (int i = 0; i < rollout_list_size(rollout, list); i++) {
-            const char *node = rollout_list_member(rollout, list, i);
-            bool stays = size_of(peek(*rows, node, "blocks")) || (list == LIST_FAILED && is_null(peek(*rows, node)));
-            if (stays && waves.between.slots < waves.usage.slots)
-                count_failure(&waves, node, QUEUE_READY);
-            complete_row(rows, node, "wave", jv_number(1));
-        }
-    }
-    for (enum node_list queue = QUEUE_CORDONED; queue <= QUEUE_NOT_READY; queue++) {
-        for (int i = 0; i < rollout_list_size(rollout, queue); i++) {
-            const char *node = rollout_list_member(rollout, queue, i);
-            enum start_answer at_best = budget_may_start(rollout, waves.between, queue);
-            if (at_best != MAY_START) {
-                complete_row(rows, node, "held", why_no_start(&waves, at_best));
-                continue;
-            }
-            if (budget_may_start(rollout, waves.usage, queue) != MAY_START) {
-                waves.number++;
-                waves.usage = waves.between;
-            }
-            waves.usage = budget_usage_with(waves.usage, queue);
-            complete_row(rows, node, "wave", jv_number(waves.number));
-            if (size_of(peek(*rows, node, "blocks")))
-                count_failure(&waves, node, queue);
-        }
-    }
-}
-
 static void forecast_family(const struct family *family, double now)
 {
     scoped jv rows = jv_object();
@@ -287,11 +227,19 @@ static void forecast_family(const struct family *family, double now)
     }
     each_entry (it, &rollouts)
         if (rollout_family(it->value) == family)
-            count_waves(&rows, it->value);
+            waves_count(&rows, it->value, now);
     each_entry (it, &fleet_nodes) {
         bool taken = table_has(table("forecast"), it->key);
         scoped jv key = taken ? jv_string_fmt("%s/%s", it->key, family->name) : jv_string(it->key);
         table_put(table("forecast"), text_of(key), peek(rows, it->key));
+    }
+}
+
+static void remove_rows(struct table *rows)
+{
+    each_row (it, rows) {
+        scoped jv key = jv_string(it->key);
+        table_put(rows, text_of(key), jv_null());
     }
 }
 
@@ -301,11 +249,12 @@ void forecast_update(double now)
     lay_over_changes();
     fleet_touch_all();
     maintenance_count(now);
-    each_row (it, table("forecast")) {
-        scoped jv key = jv_string(it->key);
-        table_put(table("forecast"), text_of(key), jv_null());
-    }
+    campaigns_review(now);
+    policy_status_publish();
+    remove_rows(table("forecast"));
+    remove_rows(table("schedule"));
     each_family (family)
         forecast_family(family, now);
+    campaigns_settle();
     fleet_settle();
 }

@@ -36,7 +36,7 @@ int main(int argc, char **argv)
         .pure = true,
         .reads = {"family", "synced", "class", "node", "placement"},
         .reads_transient = {"object", "live", "pod", "revision", "verdict", "desired"},
-        .writes = {"step", "rollout", "retention", "health"},
+        .writes = {"step", "rollout", "retention", "maintenance", "health"},
         .on_commit = plan,
     };
     const struct stage foresee = {
@@ -45,7 +45,7 @@ int main(int argc, char **argv)
         .pure = true,
         .reads = {"family", "synced", "class", "node", "placement", "change", "trial"},
         .reads_transient = {"object", "live", "pod", "revision", "verdict", "desired"},
-        .writes = {"forecast"},
+        .writes = {"forecast", "schedule", "maintenance"},
         .on_commit = forecast,
     };
     options_parse(&usage, argc, argv);

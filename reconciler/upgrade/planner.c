@@ -1,5 +1,6 @@
 #include "reconciler/upgrade/planner.h"
 
+#include "reconciler/nodes/campaign.h"
 #include "reconciler/nodes/maintenance.h"
 #include "reconciler/upgrade/health-rows.h"
 #include "reconciler/upgrade/pods.h"
@@ -14,6 +15,7 @@ void planner_read(double now)
     scoped jv changed = daemonsets_update();
     rendered_update(changed);
     pods_update();
+    campaigns_update();
 }
 
 void planner_update(double now)

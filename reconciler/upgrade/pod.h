@@ -19,11 +19,12 @@ struct pod {
     uint8_t role;
     bool unbound, running, ready, deleting;
     bool restarted; /* A container that is not ready has been restarted. */
+    bool failing;   /* That has happened several times. */
     bool crashing;  /* That has happened too often for it to recover. */
     bool broken;    /* It crashes, or cannot start. */
     bool works;     /* It may be serving jobs, as it runs and its main container is not broken. */
     bool host;      /* It is a driver for virtual machines. */
-    char uid[];     /* After the UID's end comes the reason why the pod is not ready. */
+    char uid[];     /* After the UID's end come its candidate label, and the reason why it is not ready. */
 };
 
 /* Goes through the pods of one family, in one role, on a node. */

@@ -7,10 +7,12 @@
 #include "common/format/placement.h"
 #include "common/format/pod-state.h"
 #include "common/stage/table.h"
+#include "reconciler/nodes/task.h"
 #include "reconciler/nodes/workloads.h"
+#include "reconciler/upgrade/candidate.h"
 #include "reconciler/upgrade/settings.h"
 
-enum { CRASH_RESTARTS = 10 };
+enum { FAILING_RESTARTS = 3, CRASH_RESTARTS = 10 };
 /* The API server names a DaemonSet's pod with so much of "DAEMONSET-", and so many random characters. */
 enum { NAME_STEM = 58, NAME_RANDOM = 5 };
 
@@ -67,6 +69,8 @@ static void add_operand(const char *key, jv row, const struct family *family, en
 {
     scoped_buffer text = {0};
     buffer_add(&text, text_at(row, "uid"), strlen(text_at(row, "uid")) + 1);
+    const char *candidate = text_at(row, "labels", CANDIDATE_LABEL);
+    buffer_add(&text, candidate, strlen(candidate) + 1);
     add_trouble(&text, peek(row, "trouble"));
     struct pod *pod = add_pod(key, row, (struct span){text.bytes, text.length});
     pod->family = family;
@@ -77,6 +81,7 @@ static void add_operand(const char *key, jv row, const struct family *family, en
     pod->ready = true_at(row, "ready");
     pod->deleting = true_at(row, "deleting");
     pod->crashing = number_at(row, "restarts") > CRASH_RESTARTS;
+    pod->failing = number_at(row, "restarts") >= FAILING_RESTARTS;
     pod->restarted = number_at(row, "restarts") > 0;
     /* One crash may be an accident, so a pod counts as broken only once the kubelet has begun to back off. */
     pod->broken = pod->crashing || is_among(pod_state(row), "image config") ||
@@ -97,7 +102,8 @@ static void read_pod(const char *key)
     scoped jv row = table_get(table("pod"), key);
     remove_pod(key);
     workloads_remove(key);
-    if (!*text_at(row, "node"))
+    tasks_remove(key);
+    if (!*text_at(row, "node") || tasks_add(key, row))
         return;
     jv labels = peek(row, "labels");
     /* A pod that no DaemonSet has made is a user's, whichever labels it has. */
@@ -131,9 +137,14 @@ void pods_forget(void)
     map_clear(&pods, free);
 }
 
-const char *pod_trouble(const struct pod *pod)
+const char *pod_candidate(const struct pod *pod)
 {
     return pod->uid + strlen(pod->uid) + 1;
+}
+
+const char *pod_trouble(const struct pod *pod)
+{
+    return pod_candidate(pod) + strlen(pod_candidate(pod)) + 1;
 }
 
 static bool is_named_after_its_set(const struct pod *pod)
@@ -164,13 +175,17 @@ enum pod_version pod_version(const struct pod *pod)
         return POD_UNSURE;
     if (revision_is_current(set->revisions, daemonset_revision_name(set, pod->revision)))
         return POD_PLACED_OTHERWISE;
+    /* A sibling's pod may be adopted before its revision is. */
+    if (is_null(daemonset_template(set, pod->revision)) && !*text_at(set->facts, "candidateOf") &&
+        candidate_label_names(pod_candidate(pod), text_at(set->live, "hash")))
+        return POD_CURRENT;
     /* The controller numbers templates, and stamps each pod with the number. A pod of the present template is not
      * outdated, whatever a revision says that is ahead or behind. An adopted pod has the number of another. */
     double present = number_at(set->facts, "templateGeneration");
     return !is_adopted(pod) && present && pod->template_generation >= present ? POD_UNSURE : POD_OUTDATED;
 }
 
-bool pod_keeps_digest(const struct pod *pod)
+bool pod_keeps_digest(const struct pod *pod, const char *digest)
 {
-    return pod->set && pod->digest && pod->digest == name_hash(text_at(pod->set->facts, "digest"));
+    return pod->digest && pod->digest == name_hash(digest);
 }

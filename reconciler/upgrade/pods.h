@@ -15,7 +15,9 @@ void pods_forget(void);
 
 /* Says why the pod is not ready, or gives "". */
 const char *pod_trouble(const struct pod *pod);
+/* The value of its label rigger/driver-candidate, or "". */
+const char *pod_candidate(const struct pod *pod);
 /* The pod must have a DaemonSet. */
 enum pod_version pod_version(const struct pod *pod);
-/* Whether its DaemonSet's next pod would install the same driver in the same way. */
-bool pod_keeps_digest(const struct pod *pod);
+/* Whether a pod with that digest would install the same driver in the same way. */
+bool pod_keeps_digest(const struct pod *pod, const char *digest);

@@ -6,8 +6,8 @@
 /* Follows the table `desired`. `changed` has the keys of the DaemonSets whose spec has changed in the cluster. */
 void rendered_update(jv changed);
 /* Lends the DaemonSets of a resource, or null while it has no `desired` row. Each has `key`, `spec` (its placement),
- * `repels` (selectors of pods that it cannot share a node with), `requests` (cpu and memory) and `rolling` (Kubernetes
- * is to replace its pods). */
+ * `repels` (selectors of pods that it cannot share a node with), `repelsItself`, `requests` (cpu and memory) and
+ * `rolling` (Kubernetes is to replace its pods). */
 jv rendered_of(const char *resource);
 /* Puts the `retention` rows. */
 void rendered_publish(void);

@@ -6,21 +6,45 @@
 #include "reconciler/nodes/phrases.h"
 #include "reconciler/nodes/step.h"
 #include "reconciler/nodes/workloads.h"
-#include "reconciler/upgrade/findings.h"
+#include "reconciler/upgrade/candidate.h"
 #include "reconciler/upgrade/fit.h"
+#include "reconciler/upgrade/route.h"
 #include "reconciler/upgrade/settings.h"
+#include "reconciler/upgrade/templates.h"
 
 static jv target(const struct node_view *view)
 {
     const struct findings *found = findings_of(view);
     const struct pod *pod = found->old ? found->old : found->target;
-    return JV_ARRAY(hash_text(pod && pod->set ? pod->set->revision : 0), jv_copy(found->gated));
+    jv asked_for = JV_ARRAY(hash_text(pod && pod->set ? pod->set->revision : 0), jv_copy(found->gated));
+    if (!is_null(found->move))
+        push(&asked_for, jv_copy(found->move));
+    return asked_for;
 }
 
+/* A proven driver is on its way back to a node that has had its images. */
+static jv images(const struct node_view *view)
+{
+    const struct findings *found = findings_of(view);
+    if (found->is_kept && is_null(found->candidate))
+        return jv_null();
+    return copy_at(template_facts(text_at(found->successor, "key")), "images");
+}
+
+static void write_labels(struct step *step, jv labels)
+{
+    each_field (key, value, labels)
+        if (!same(value, peek_field(step->view->node->class->labels, key)))
+            put(&step->labels, jv_copy(value), text_of(key));
+}
+
+/* A node that leaves its pool must leave a sibling that still serves it too. */
 static void write_gated_labels(struct step *step)
 {
     each_field (key, value, findings_of(step->view)->gated)
         put(&step->labels, jv_copy(value), text_of(key));
+    if (size_of(findings_of(step->view)->gated) && *text_at(step->view->node->class->labels, CANDIDATE_LABEL))
+        put(&step->labels, jv_null(), CANDIDATE_LABEL);
 }
 
 /* A pod that differs from its template in placement alone is told that it is of the newest revision, so that Kubernetes
@@ -49,6 +73,8 @@ static void tidy(struct step *step)
         write_gated_labels(step);
     if (view->driver.excluded && !is_null(findings_of(view)->successor) && !findings_successor_excludes(view, true))
         put(&step->labels, copy_at(view->placement, "assignment", pool), pool);
+    scoped jv labels = route_tidy_labels(view);
+    write_labels(step, labels);
     relabel_pods(step);
 }
 
@@ -72,7 +98,8 @@ static void add_checks(struct step *step, bool admission)
     const struct findings *found = findings_of(step->view);
     if (!step->view->driver.expected || is_null(found->successor))
         return;
-    put(&step->checks, copy_at(found->successor, "key"), "daemonSet");
+    bool to_sibling = !is_null(found->candidate) && !step->view->work.same_driver;
+    put(&step->checks, copy_at(to_sibling ? found->candidate : found->successor, "key"), "daemonSet");
     if (!admission)
         return;
     put(&step->checks, jv_true(), "admission");
@@ -129,6 +156,8 @@ static void act(struct step *step)
         write_gated_labels(step);
         if (old)
             note_replacement(step, old);
+    } else if (!is_null(found->move)) {
+        write_labels(step, found->move);
     } else if (old) {
         if (found->unscheduled && found->unscheduled != old)
             delete_pod(step, found->unscheduled);
@@ -183,6 +212,8 @@ const struct strategy replace_pod = {
     .obstacle = fit_obstacle,
     .why_missing = fit_why_missing,
     .target = target,
+    .revision = candidate_revision,
+    .images = images,
     .tidy = tidy,
     .take_request = take_request,
     .add_checks = add_checks,

@@ -10,8 +10,8 @@ LIBRARIES = ("common/base", "common/format", "common/program", "common/rules", "
 SHARED = {"cli": {"cli/lib"}, "cli/hook": {"cli/release"}, "cli/plan": {"reconciler/apply"},
           "plugin": {"plugin/grpc"},
           "watcher": {"watcher", "watcher/files"},
-          "reconciler": {"reconciler/nodes"}, "reconciler/nodes": {"reconciler/health"},
-          "reconciler/upgrade": {"reconciler/health"}}
+          "reconciler": {"reconciler/nodes"}, "reconciler/nodes": {"reconciler/health", "reconciler/policy"},
+          "reconciler/upgrade": {"reconciler/health", "reconciler/policy"}}
 
 
 def allowed(folder):

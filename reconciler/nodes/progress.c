@@ -221,12 +221,26 @@ static jv driverless_of(const struct rollout *rollout, double now)
 static bool waits_on_purpose(const struct rollout *rollout)
 {
     int waiting = 0;
+    bool any = false;
     each_entry (it, &campaigns) {
         const struct campaign *campaign = it->value;
-        if (campaign->rollout == rollout && campaign_waits_on_purpose(campaign))
-            waiting += campaign->standing.pending;
+        if (campaign->rollout != rollout || !campaign_waits_on_purpose(campaign))
+            continue;
+        waiting += campaign->standing.pending;
+        any = true;
     }
-    return waiting && waiting == rollout->totals[TOTAL_PENDING] && !rollout->totals[TOTAL_UNDER_WAY];
+    return any && waiting == rollout->totals[TOTAL_PENDING] && !rollout->totals[TOTAL_UNDER_WAY];
+}
+
+/* A failure stands also while no node is pending, as after a rollback. */
+static jv blocked_by_campaign(const struct rollout *rollout)
+{
+    each_entry (it, &campaigns) {
+        const struct campaign *campaign = it->value;
+        if (campaign->rollout == rollout && same_text(text_at(campaign->standing.waits, "for"), "halted"))
+            return jv_copy(campaign->standing.waits);
+    }
+    return jv_null();
 }
 
 /* A first list that is merely under way is not worth a write of the status. */
@@ -257,6 +271,8 @@ static jv row_of(const struct rollout *rollout, double now)
     if (!rollout->policy.enabled && !rollout->totals[TOTAL_PENDING] && !rollout->totals[TOTAL_UNDER_WAY])
         return value_take(&row);
     scoped jv blocked = rollout->totals[TOTAL_PENDING] ? progress_blocked(rollout) : jv_null();
+    if (is_null(blocked))
+        blocked = blocked_by_campaign(rollout);
     scoped jv waiting = first_waiting(rollout, blocked), message = message_of(rollout, waiting);
     add_counts(&row, rollout);
     put(&row, jv_copy(rollout->policy.faults), "faults");

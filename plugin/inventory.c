@@ -34,6 +34,16 @@ static bool was_removed_by_its_parent(const struct card *old, const struct cards
     return false;
 }
 
+/* NULL if nothing shows that the card has gone on purpose. */
+static const char *explain_absence(const struct card *old, const struct cards *found)
+{
+    if (is_renamed(old, found))
+        return "it has another name now";
+    if (was_removed_by_its_parent(old, found))
+        return "the number of virtual functions was changed";
+    return scan_has_other_driver(old) ? "it was given to another driver" : NULL;
+}
+
 static void compare_with_known(struct card *card, void (*on_new_paths)(const struct card *card))
 {
     const struct card *old = cards_find(&known, card->name);
@@ -56,8 +66,13 @@ static void keep_vanished(struct cards *found)
     struct cards vanished = {0};
     for (size_t i = 0; i < known.count && found->count + vanished.count < scan_card_limit(); i++) {
         struct card old = known.items[i];
-        if (cards_find(found, old.name) || is_renamed(&old, found) || was_removed_by_its_parent(&old, found))
+        if (cards_find(found, old.name))
             continue;
+        const char *explanation = explain_absence(&old, found);
+        if (explanation) {
+            note("%s is dropped, as %s", old.name, explanation);
+            continue;
+        }
         if (!old.vanished)
             note("%s has vanished, and is unhealthy until it is back", old.name);
         old.vanished = true;

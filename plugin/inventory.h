@@ -1,8 +1,8 @@
 /* The node's cards over time: those of the last scan, and those that have vanished since the process started.
  *
  * A card that vanishes stays in the inventory, so that it is reported as unhealthy and the node's capacity does not
- * shrink unnoticed. It is forgotten only if its absence is explained: it is back under another name, or it is a virtual
- * function and the number of those was changed. */
+ * shrink unnoticed. It is forgotten only if its absence is explained: it is back under another name, it was given to
+ * another driver such as vfio-pci, or it is a virtual function and the number of those was changed. */
 #pragma once
 #include "plugin/card.h"
 

@@ -224,6 +224,14 @@ static void add_card(struct scan *scan, struct cards *cards)
     close(scan->device_folder);
 }
 
+bool scan_has_other_driver(const struct card *card)
+{
+    scoped_buffer path = {0};
+    scoped_buffer link = {0};
+    buffer_printf(&path, "%s/sys/bus/pci/devices/%s/driver", settings.prefix, card->address);
+    return *card->address && disk_link(&link, AT_FDCWD, path.bytes) && strcmp(last_segment(&link), card->driver) != 0;
+}
+
 size_t scan_card_limit(void)
 {
     return MAX_IDS / settings.shares < MAX_CARDS ? (size_t)(MAX_IDS / settings.shares) : MAX_CARDS;

@@ -51,7 +51,7 @@ RARE_SCANS=(-scan-period-ms 3600000)
   is 1 times_logged 'card9 is left out'
 }
 
-@test "a card that vanishes is unhealthy until it is back, under whatever name" {
+@test "a card that vanishes is unhealthy until it is back, under whatever name, or is given to another driver" {
   card 0 driver=xe numa_node=1 && card 1 driver=xe
   start_kubelet
   start_plugin -enable-monitoring
@@ -70,6 +70,10 @@ RARE_SCANS=(-scan-period-ms 3600000)
   eventually is 'card0-0:Unhealthy@1 card1-0 card2-0' listed xe
   card 5 driver=xe address=0000:03:00.0
   eventually is 'card1-0 card2-0 card5-0' listed xe
+  remove_card 2
+  eventually is 'card1-0 card2-0:Unhealthy card5-0' listed xe
+  ln -sfn ../../../bus/pci/drivers/vfio-pci $PCI/0000:05:00.0/driver
+  eventually is 'card1-0 card5-0' listed xe
   is 1 times_logged 'card0 has vanished'
   is 0 times_seen register i915
 }

@@ -78,6 +78,12 @@ def _under_policy:
 def _repair_finding($context):
   {topic: "repair", notable: true} + if .repair.policy then .repair | _under_policy else _without_policy($context) end;
 
+def _signal_chain:
+  _faults[]
+  | { title: "signal",
+      text: ( "\(.name)\((_public.since | values | ", since \(.)") // ""); "
+              + "calls for \(.action) after \(.["for"] | _duration)" ) };
+
 def _history_chain:
   .repair.history // [] | select(length > 0)
   | {title: "repairs", text: (reverse | map("\(.action) at \(.time | todate) for \(.signal)") | listed(3))};
@@ -96,7 +102,7 @@ def _with_health($context; $node):
   | [$views[].findings[].signal.name | values] as $told
   | .[],
     ( $node
-      | { name, names, node, workloads: [], resources: [], chain: [.health | _history_chain],
+      | { name, names, node, workloads: [], resources: [], chain: [.health | _signal_chain, _history_chain],
           findings: [ ( .health.signals[]? | select([.name] - $told != []) | .family as $family
                         | _signal_finding($context; $node; [$views[] | select(.family == $family)][0]) ),
                       (.health | _repair_finding($context)) ] } );

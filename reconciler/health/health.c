@@ -80,10 +80,10 @@ static jv label_safe(const char *type)
     char name[NAME_MOST_BYTES + 1] = "";
     size_t length = 0;
     for (; *type && length < NAME_MOST_BYTES; type++) {
-        if (isalnum((unsigned char)*type))
+        if (isalnum((unsigned char)*type) || (length && strchr(".-", *type)))
             name[length++] = *type;
         else if (length)
-            name[length++] = *type == '.' || *type == '-' ? *type : '_';
+            name[length++] = '_';
     }
     while (length && !isalnum((unsigned char)name[length - 1]))
         name[--length] = '\0';

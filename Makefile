@@ -49,6 +49,7 @@ $(BUILD)/bin/rigger-hook: $(filter-out %/main.o,$(call objects,cli/release))
 # A plan asks the API server what the applier would ask it.
 $(BUILD)/bin/rigger-plan: $(patsubst %,$(BUILD)/obj/reconciler/apply/%.o,budgets quota requests)
 $(BUILD)/bin/rigger-watch $(BUILD)/lib/watch.a: $(call objects,watcher/files)
+$(BUILD)/bin/rigger-render $(BUILD)/lib/render.a: $(call objects,renderer/variants)
 $(BUILD)/bin/rigger-upgrade $(BUILD)/lib/upgrade.a: $(call objects,reconciler/policy reconciler/nodes reconciler/health)
 PLUGIN_MESSAGES := $(patsubst %.proto,$(BUILD)/obj/%.pb-c.o,$(wildcard plugin/*.proto))
 $(BUILD)/bin/rigger-gpu-plugin $(BUILD)/lib/gpu-plugin.a: $(call objects,plugin/grpc) $(PLUGIN_MESSAGES)

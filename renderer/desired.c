@@ -9,6 +9,7 @@
 #include "renderer/part.h"
 #include "renderer/rules.h"
 #include "renderer/template.h"
+#include "renderer/variants/splits.h"
 
 #include <string.h>
 
@@ -60,11 +61,11 @@ static void add_existing(jv *existing, const char *group, jv uid)
 
 static jv existing_of(const char *key, jv uid)
 {
-    jv existing = jv_object();
+    scoped jv existing = jv_object();
     scoped jv parts = key_parts(key);
     add_existing(&existing, text_at(parts, "kind"), uid);
     add_existing(&existing, key, uid);
-    return existing;
+    return splits_existing(existing);
 }
 
 /* The text of the part with that hash in the published row, if it has one. */
@@ -107,16 +108,21 @@ static void prepare_templates(const char *family, jv parts)
     templates_prepare(family, names);
 }
 
-/* Returns false, and publishes nothing, if the row would be too large for a line of the bus. */
-static bool publish(const char *key, jv input, jv plan)
+static jv context_of(jv input)
 {
-    jv resource = peek(input, "resource"), verdict = peek(input, "verdict"), parts = peek(plan, "parts");
+    jv resource = peek(input, "resource"), verdict = peek(input, "verdict");
     scoped jv owner = object_of("apiVersion", copy_at(resource, "apiVersion"), "kind", copy_at(resource, "kind"),
                                 "name", copy_at(resource, "metadata", "name"), "uid", copy_at(verdict, "uid"),
                                 "controller", jv_true(), "blockOwnerDeletion", jv_true());
-    scoped jv context =
-        object_of("family", copy_at(verdict, "family"), "namespace", copy_at(input, "family", "namespace"), "served",
-                  copy_at(input, "served"), "owner", jv_copy(owner));
+    return object_of("family", copy_at(verdict, "family"), "namespace", copy_at(input, "family", "namespace"), "served",
+                     copy_at(input, "served"), "owner", jv_copy(owner));
+}
+
+/* Returns false, and publishes nothing, if the row would be too large for a line of the bus. */
+static bool try_to_publish(const char *key, jv input, jv plan)
+{
+    jv verdict = peek(input, "verdict"), parts = peek(plan, "parts");
+    scoped jv context = context_of(input);
     scoped jv head = jv_copy(plan);
     drop(&head, "parts");
     for (const char *const *field = (const char *const[]){"family", "uid", "generation", "paused", NULL}; *field;
@@ -149,11 +155,13 @@ static jv failed_plan(jv error)
     return object_of("prune", jv_false(), "parts", JV_ARRAY(object_of("name", jv_string("plan"), "fault", fault)));
 }
 
-static void publish_too_large(const char *key, jv input)
+static void publish(const char *key, jv input, jv plan)
 {
+    if (try_to_publish(key, input, plan))
+        return;
     scoped jv error = fail("its objects are larger than the limit of %d MiB in all", TABLE_MAX_ROW >> 20);
-    scoped jv plan = failed_plan(error);
-    publish(key, input, plan);
+    scoped jv refusal = failed_plan(error);
+    try_to_publish(key, input, refusal);
 }
 
 /* A refused resource has a row only while it lacks a finalizer, and that row writes and deletes no object. */
@@ -171,6 +179,7 @@ static void update_resource(const char *key)
     scoped jv resource = has_plan ? table_get(table("object"), key) : jv_null();
     if (is_null(resource) || !same(peek(resource, "metadata", "uid"), peek(verdict, "uid"))) {
         drop(&plan_inputs, key);
+        splits_take(key, jv_null(), jv_null(), jv_null());
         table_put(table("desired"), key, jv_null());
         return;
     }
@@ -186,16 +195,23 @@ static void update_resource(const char *key)
     scoped jv plan = plan_for(verdict, input);
     if (failed(plan))
         value_replace(&plan, failed_plan(plan));
-    if (!is_object(plan))
+    scoped jv context = context_of(input);
+    if (splits_take(key, context, input, plan))
+        return;
+    if (is_object(plan))
+        publish(key, input, plan);
+    else
         table_put(table("desired"), key, jv_null());
-    else if (!publish(key, input, plan))
-        publish_too_large(key, input);
 }
 
 void desired_update(void)
 {
     struct map due = {0};
     bool all = overlays_update() || table("family")->changes.count;
+    if (splits_follow()) {
+        value_replace(&plan_inputs, jv_null());
+        all = true;
+    }
     each_change (synced, table("synced"))
         all |= !strchr(synced->key, '/'); /* A key with a slash is for one node's pods, and not for a kind. */
     each_change (object, table("object"))
@@ -209,4 +225,5 @@ void desired_update(void)
     each_entry (resource, &due)
         update_resource(resource->key);
     map_clear(&due, NULL);
+    splits_update(publish);
 }

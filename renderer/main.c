@@ -2,7 +2,7 @@
  * network or clock.
  *
  * desired.c runs a family's rule `plan`, which lists a resource's parts. part.c renders each part from its
- * templates. */
+ * templates. variants/ decides which nodes get a variant of a DaemonSet, and amends their placement. */
 #include "common/stage/stage.h"
 #include "family/options.h"
 #include "renderer/desired.h"
@@ -19,8 +19,9 @@ int main(int argc, char **argv)
                   .shown = "bus family-dir rule-timeout"},
         .after = "validate",
         .pure = true,
-        .reads = {"family", "synced", "object", "verdict"},
-        .writes = {"desired"},
+        .reads = {"family", "synced", "object", "verdict", "class"},
+        .amends = "placement",
+        .writes = {"desired", "placement"},
         .on_commit = desired_update,
     };
     return stage_main(&render, argc, argv);

@@ -1,6 +1,6 @@
 #include "renderer/overlay.h"
 
-#include "common/format/yaml.h"
+#include "common/format/overlay-select.h"
 #include "common/program/data.h"
 #include "common/rules/rule.h"
 #include "common/stage/object.h"
@@ -10,35 +10,15 @@
 
 #include <fnmatch.h>
 
-#define LABEL "rigger/overlay"
 #define ANNOTATION "rigger/overlays"
 
 enum { OVERLAY_MAX_BYTES = 64 << 10 };
 
-static jv overlays; /* by the ConfigMap's key: {name, namespace, select?, patch?, jq?, fault?} */
+/* By the ConfigMap's key, this has {name, namespace, select?, nodes?, patch?, jq?, fault?}. */
+static jv overlays;
 static jv warnings;
+static bool any_for_nodes;
 static uint64_t version;
-
-static jv read_yaml(jv data, const char *field)
-{
-    scoped jv documents = yaml_parse(field, text_at(data, field), (size_t)size_of(peek(data, field)), YAML_PLAIN);
-    if (failed(documents))
-        return value_take(&documents);
-    jv value = peek(peek_item(documents, 0), "value");
-    return size_of(documents) == 1 && is_object(value) ? jv_copy(value) : fail("%s: must be one YAML mapping", field);
-}
-
-static jv read_selector(jv data)
-{
-    scoped jv select = read_yaml(data, "select");
-    each_field (key, value, select) {
-        if (!is_among(text_of(key), "kind name owner labels"))
-            return fail("select: unknown field \"%s\"; it has kind, name, owner and labels", text_of(key));
-        if (same_text(text_of(key), "labels") ? !is_object(value) : !is_string(value))
-            return fail("select: %s has the wrong type", text_of(key));
-    }
-    return value_take(&select);
-}
 
 static jv read_patch(jv data)
 {
@@ -46,10 +26,10 @@ static jv read_patch(jv data)
         return fail("it must have either `patch` or `jq`");
     if (size_of(peek(data, "patch")) + size_of(peek(data, "jq")) > OVERLAY_MAX_BYTES)
         return fail("it is larger than the limit of %d KiB", OVERLAY_MAX_BYTES >> 10);
-    return is_null(peek(data, "patch")) ? jv_null() : read_yaml(data, "patch");
+    return is_null(peek(data, "patch")) ? jv_null() : overlay_mapping(data, "patch");
 }
 
-static jv fault_of(jv overlay, jv error)
+jv overlay_fault(jv overlay, jv error)
 {
     const char *namespace_name = text_at(overlay, "namespace"), *name = text_at(overlay, "name");
     return object_of("field", jv_string_fmt("overlay %s", name), "cause", value_message(error), "fix",
@@ -60,14 +40,18 @@ static jv fault_of(jv overlay, jv error)
 static jv read_overlay(jv row)
 {
     jv data = peek(row, "summary", "overlay");
-    scoped jv select = read_selector(data);
+    scoped jv select = overlay_select(data);
+    scoped jv nodes = overlay_nodes(select);
     scoped jv patch = read_patch(data);
     jv overlay = object_of("name", copy_at(row, "metadata", "name"), "namespace", copy_at(row, "metadata", "namespace"),
                            "jq", copy_at(data, "jq"));
     if (!failed(select))
         put(&overlay, jv_copy(select), "select");
-    if (failed(select) || failed(patch))
-        put(&overlay, fault_of(overlay, failed(select) ? select : patch), "fault");
+    if (is_object(nodes))
+        put(&overlay, jv_copy(nodes), "nodes");
+    jv error = failed(select) ? select : failed(nodes) ? nodes : patch;
+    if (failed(error))
+        put(&overlay, overlay_fault(overlay, error), "fault");
     else
         put(&overlay, jv_copy(patch), "patch");
     return overlay;
@@ -79,7 +63,7 @@ bool overlays_update(void)
     bool touched = false;
     each_change (change, table("object")) {
         scoped jv row = starts_with(change->key, "ConfigMap/") ? table_get(table("object"), change->key) : jv_null();
-        bool labelled = !is_null(peek(row, "metadata", "labels", LABEL));
+        bool labelled = !is_null(peek(row, "metadata", "labels", OVERLAY_LABEL));
         touched |= labelled || !is_null(peek(overlays, change->key));
         if (labelled)
             put(&overlays, read_overlay(row), change->key);
@@ -90,9 +74,12 @@ bool overlays_update(void)
         return false;
     scoped jv keys = sorted_keys(overlays);
     value_replace(&warnings, jv_array());
+    any_for_nodes = false;
     each_item (key, keys) {
-        if (is_null(peek(overlays, text_of(key), "select")))
-            push(&warnings, copy_at(overlays, text_of(key), "fault"));
+        jv overlay = peek(overlays, text_of(key));
+        any_for_nodes |= is_object(peek(overlay, "nodes"));
+        if (is_null(peek(overlay, "select")))
+            push(&warnings, copy_at(overlay, "fault"));
     }
     version = size_of(overlays) ? hash_value(overlays) : 0;
     return version != before;
@@ -106,6 +93,11 @@ jv overlays_version(void)
 jv overlay_warnings(void)
 {
     return warnings;
+}
+
+bool overlays_name_nodes(void)
+{
+    return any_for_nodes;
 }
 
 static bool matches_pattern(jv pattern, const char *text)
@@ -132,6 +124,29 @@ static bool selects(jv overlay, jv context, jv object)
            matches_pattern(peek(select, "name"), text_at(object, "metadata", "name")) &&
            matches_pattern(peek(select, "owner"), text_of(owner)) &&
            labels_hold(peek(object, "metadata", "labels"), peek(select, "labels"));
+}
+
+jv overlays_for_nodes(jv context, jv daemonset)
+{
+    scoped jv keys = sorted_keys(overlays);
+    jv found = jv_array();
+    each_item (key, keys) {
+        jv overlay = peek(overlays, text_of(key));
+        bool unreadable =
+            is_null(peek(overlay, "select")) && same(peek(overlay, "namespace"), peek(context, "namespace"));
+        if (unreadable || (is_object(peek(overlay, "nodes")) && selects(overlay, context, daemonset)))
+            push(&found, jv_copy(overlay));
+    }
+    return found;
+}
+
+/* An overlay for some nodes applies only to the variants for which it was chosen. One whose `nodes` is wrong fails all
+ * else that it selects, as it may have been for all nodes before. */
+static bool applies(jv overlay, jv context, jv object, jv chosen)
+{
+    if (same(peek(overlay, "namespace"), peek(context, "namespace")) && has_text(chosen, text_at(overlay, "name")))
+        return true;
+    return is_null(peek(overlay, "nodes")) && selects(overlay, context, object);
 }
 
 /* The fields that no overlay may change. */
@@ -166,7 +181,7 @@ static jv run_overlaid_rule(jv context, jv before, jv after)
 }
 
 /* Applies each overlay that selects the object, and notes their names in `used`. Returns null or a fault. */
-static jv overlay_object(jv context, jv *object, jv *used)
+static jv overlay_object(jv context, jv *object, jv chosen, jv *used)
 {
     scoped jv keys = sorted_keys(overlays);
     scoped jv before = jv_copy(*object);
@@ -174,13 +189,13 @@ static jv overlay_object(jv context, jv *object, jv *used)
     jv last = jv_null();
     each_item (key, keys) {
         jv overlay = peek(overlays, text_of(key));
-        if (!selects(overlay, context, before))
+        if (!applies(overlay, context, before, chosen))
             continue;
         if (!is_null(peek(overlay, "fault")))
             return copy_at(overlay, "fault");
         scoped jv next = patched(overlay, *object);
         if (failed(next))
-            return fault_of(overlay, next);
+            return overlay_fault(overlay, next);
         if (same(next, *object))
             continue;
         value_replace(object, value_take(&next));
@@ -192,10 +207,10 @@ static jv overlay_object(jv context, jv *object, jv *used)
         return jv_null();
     put(object, jv_string(names.bytes), "metadata", "annotations", ANNOTATION);
     value_replace(object, run_overlaid_rule(context, before, *object));
-    return failed(*object) ? fault_of(last, *object) : jv_null();
+    return failed(*object) ? overlay_fault(last, *object) : jv_null();
 }
 
-jv overlays_apply(jv context, jv *part)
+jv overlays_apply(jv context, jv *part, jv chosen)
 {
     if (size_of(overlays) == 0)
         return jv_null();
@@ -204,7 +219,7 @@ jv overlays_apply(jv context, jv *part)
     jv rendered = peek(*part, "objects");
     each_item (item, rendered) {
         scoped jv object = jv_copy(item);
-        jv fault = overlay_object(context, &object, &used);
+        jv fault = overlay_object(context, &object, chosen, &used);
         if (!is_null(fault))
             return fault;
         push(&objects, value_take(&object));

@@ -1,5 +1,6 @@
 #include "renderer/part.h"
 
+#include "common/format/variant.h"
 #include "common/program/counters.h"
 #include "common/stage/object.h"
 #include "common/stage/table.h"
@@ -46,7 +47,7 @@ static jv add_finished(jv *objects, jv context, jv made, jv input)
     return failed(finished) ? value_take(&finished) : jv_null();
 }
 
-static jv make_objects(jv context, jv wanted)
+jv part_objects(jv context, jv wanted)
 {
     scoped jv objects = jv_array();
     jv templates = peek(wanted, "templates"), input = peek(wanted, "input");
@@ -68,18 +69,37 @@ static jv failed_part(jv wanted, jv fault)
     return object_of("name", copy_at(wanted, "name"), "fault", jv_copy(fault));
 }
 
+/* `split` has the key of a node label for each DaemonSet, by name, that must keep off the nodes with that label. */
+static void keep_off_variants(jv *part, jv split)
+{
+    scoped jv objects = jv_array();
+    each_item (item, peek(*part, "objects")) {
+        jv object = jv_copy(item), key = peek(split, text_at(item, "metadata", "name"));
+        if (is_string(key) && same_text(text_at(item, "kind"), "DaemonSet")) {
+            put(&object, template_excluding(peek(item, "spec", "template"), text_of(key)), "spec", "template");
+            put(&object, jv_copy(key), "metadata", "annotations", VARIANT_KEY_ANNOTATION);
+        }
+        push(&objects, object);
+    }
+    put(part, value_take(&objects), "objects");
+}
+
 static jv render(jv context, jv wanted)
 {
     if (is_object(peek(wanted, "fault")))
         return failed_part(wanted, peek(wanted, "fault"));
+    if (is_object(peek(wanted, "rendered")))
+        return copy_at(wanted, "rendered");
     counters_add("parts_rendered_total", 1);
-    scoped jv objects = make_objects(context, wanted);
+    scoped jv objects = part_objects(context, wanted);
     scoped jv part = object_of("name", copy_at(wanted, "name"));
     scoped jv fault = failed(objects) ? object_of("cause", value_message(objects)) : jv_null();
     if (is_null(fault)) {
         put(&part, value_take(&objects), "objects");
-        fault = overlays_apply(context, &part);
+        fault = overlays_apply(context, &part, jv_null());
     }
+    if (is_null(fault) && size_of(peek(wanted, "split")))
+        keep_off_variants(&part, peek(wanted, "split"));
     return is_null(fault) ? value_take(&part) : failed_part(wanted, fault);
 }
 

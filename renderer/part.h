@@ -8,5 +8,7 @@
 
 /* `context` is {family, namespace, served, owner}, and `wanted` is one of the parts that `plan` has listed. This adds
  * the JSON text of {name, hash, objects, overlays?} or of {name, hash, fault} to `out`. It returns that fault, or
- * null. */
+ * null. variants/ may add `split` to a part, and it gives each variant as a part that is `rendered` already. */
 must_use jv part_write(struct buffer *out, jv context, jv wanted, jv hash);
+/* The part's objects as they are before any overlay, or an error. */
+must_use jv part_objects(jv context, jv wanted);

@@ -1,6 +1,7 @@
 #include "validator/place.h"
 
 #include "common/base/fingerprint.h"
+#include "common/format/variant.h"
 #include "common/program/log.h"
 #include "common/stage/object.h"
 #include "common/stage/table.h"
@@ -96,9 +97,22 @@ static jv failure_views(const struct family_state *family, const char *id, jv in
     return views;
 }
 
+/* Variants are the renderer's business. So the rule sees the nodes of a driver's variant in the pool of its base. */
+static jv class_without_variant(const struct family_state *family, const char *id)
+{
+    jv class = table_get(table("class"), id);
+    const char *pool = text_at(family->row, "data", "upgrade", "keys", "pool");
+    if (!starts_with(text_at(class, "labels", pool), VARIANT_POOL))
+        return class;
+    scoped jv key = jv_string_fmt(VARIANT_BASE_POOL_KEY "%s", family->name);
+    if (is_string(peek(class, "labels", text_of(key))))
+        put(&class, copy_at(class, "labels", text_of(key)), "labels", pool);
+    return class;
+}
+
 void place_class(struct family_state *family, const char *id)
 {
-    scoped jv class = table_get(table("class"), id);
+    scoped jv class = class_without_variant(family, id);
     if (is_null(class) || failed(family->facts)) {
         unplace_class(family, id);
         return;

@@ -1,4 +1,5 @@
 #include "watcher/labels.h"
+#include "common/format/variant.h"
 #include "watcher/family.h"
 #include <stdlib.h>
 #include <string.h>
@@ -22,6 +23,7 @@ static void load_names(void)
 {
     from_kinds_files.loaded = true;
     from_kinds_files.of_class = families_gather("nodes.labels");
+    push(&from_kinds_files.of_class, jv_string(VARIANT_PREFIX "*"));
     from_kinds_files.own = families_gather("nodes.own.labels");
     from_kinds_files.workloads = families_gather("pods.workloadsOf");
     from_kinds_files.prefixes = jv_array();

@@ -10,6 +10,7 @@
 #include "watcher/inventory.h"
 #include "watcher/lease.h"
 #include "watcher/source.h"
+#include "watcher/variants.h"
 #include "watcher/watches.h"
 #include <stdlib.h>
 
@@ -27,6 +28,7 @@ static void settle(void)
 {
     if (!option_on("inventory-only"))
         watches_settle();
+    variants_settle();
     inventory_settle();
 }
 

@@ -2,11 +2,14 @@
 
 #include "cli/release/report.h"
 #include "cli/release/request.h"
+#include "cli/release/variants.h"
 #include "common/api/api.h"
 #include "common/format/placement.h"
+#include "common/format/variant.h"
 #include "common/program/log.h"
 #include "common/program/options.h"
 #include "common/stage/object.h"
+#include "common/stage/revisions.h"
 
 #define RELEASING_ANNOTATION "rigger/releasing"
 
@@ -56,19 +59,33 @@ jv daemonset_upstream_selector(jv daemonset)
 
 static bool is_unfinished(jv daemonset)
 {
-    return is_null(peek(daemonset, "metadata", "deletionTimestamp")) &&
-           (daemonset_is_placed(daemonset) ||
+    return is_null(peek(daemonset, "metadata", "deletionTimestamp")) && !is_variant(daemonset) &&
+           (daemonset_is_placed(daemonset) || is_split_base(daemonset) ||
             is_string(peek(daemonset, "metadata", "annotations", RELEASING_ANNOTATION)));
+}
+
+static jv selector_patch(jv daemonset)
+{
+    scoped jv upstream = daemonset_upstream_selector(daemonset);
+    jv selector = jv_copy(upstream);
+    each_field (label, value, peek(daemonset, "spec", "template", "spec", "nodeSelector"))
+        if (is_null(peek_field(upstream, label)))
+            put(&selector, jv_null(), text_of(label));
+    return selector;
 }
 
 static jv restoring_patch(jv daemonset)
 {
-    scoped jv upstream = daemonset_upstream_selector(daemonset);
-    jv selector = jv_copy(upstream), patch = jv_object(), strategy = peek(daemonset, "spec", "updateStrategy");
-    each_field (label, value, peek(daemonset, "spec", "template", "spec", "nodeSelector"))
-        if (is_null(peek_field(upstream, label)))
-            put(&selector, jv_null(), text_of(label));
-    put(&patch, selector, "spec", "template", "spec", "nodeSelector");
+    /* If the applier was at work on a base, that has the strategy which it was to get back. */
+    scoped jv noted = parsed_annotation(daemonset, RELABELLING_ANNOTATION);
+    scoped jv whole = template_excluding(peek(daemonset, "spec", "template"), "");
+    jv patch = jv_object(), strategy = is_object(noted) ? noted : peek(daemonset, "spec", "updateStrategy");
+    if (daemonset_is_placed(daemonset))
+        put(&patch, selector_patch(daemonset), "spec", "template", "spec", "nodeSelector");
+    else
+        put(&patch, affinity_patch(whole), "spec", "template", "spec", "affinity");
+    put(&patch, jv_null(), "metadata", "annotations", VARIANT_KEY_ANNOTATION);
+    put(&patch, jv_null(), "metadata", "annotations", RELABELLING_ANNOTATION);
     put(&patch, object_of("type", jv_string("OnDelete"), "rollingUpdate", jv_null()), "spec", "updateStrategy");
     put(&patch, jv_null(), "metadata", "annotations", PLACED_ANNOTATION);
     put(&patch, jv_null(), "metadata", "annotations", NEXT_SELECTOR_ANNOTATION);
@@ -95,30 +112,6 @@ static jv owned_by(jv daemonset, const char *api_version, const char *resource)
     return owned.items;
 }
 
-/* Gives {newest, alike}: the label of the newest revision, and those of all revisions that differ from it only in
- * placement. It gives null while the newest is not the DaemonSet's present template. */
-static jv revision_labels(jv daemonset)
-{
-    if (number_at(daemonset, "status", "observedGeneration") < number_at(daemonset, "metadata", "generation"))
-        return jv_null();
-    jv template = peek(daemonset, "spec", "template"), newest = jv_null();
-    scoped jv wanted = template_fingerprint(template);
-    scoped jv revisions = owned_by(daemonset, "apps/v1", "controllerrevisions");
-    scoped jv alike = jv_array();
-    each_item (revision, revisions) {
-        scoped jv fingerprint = template_fingerprint(peek(revision, "data", "spec", "template"));
-        if (same(fingerprint, wanted))
-            push(&alike, copy_at(revision, "metadata", "labels", REVISION_LABEL));
-        if (number_at(revision, "revision") > number_at(newest, "revision"))
-            newest = revision;
-    }
-    const char *label = text_at(newest, "metadata", "labels", REVISION_LABEL);
-    if (!has_text(alike, label) ||
-        !same(peek(newest, "data", "spec", "template", "spec", "nodeSelector"), peek(template, "spec", "nodeSelector")))
-        return jv_null();
-    return object_of("newest", jv_string(label), "alike", value_take(&alike));
-}
-
 struct tally {
     int current, outdated, missed;
 };
@@ -141,13 +134,9 @@ static struct tally relabel_pods(jv daemonset, jv labels)
     return tally;
 }
 
-/* The controller works from a cache. If RollingUpdate came back before that shows the new labels, it would delete
- * pods. Its count leaves out the pods that it calls misscheduled, such as those on a node with a new taint. */
-static bool controller_has_counted(jv daemonset, struct tally tally)
+static bool is_driver(jv daemonset)
 {
-    jv status = peek(daemonset, "status");
-    return number_at(status, "updatedNumberScheduled") + number_at(status, "numberMisscheduled") >= tally.current &&
-           number_at(status, "updatedNumberScheduled") + tally.outdated >= number_at(status, "currentNumberScheduled");
+    return is_string(peek(daemonset, "metadata", "annotations", OWN_TOLERATIONS_ANNOTATION));
 }
 
 /* Takes the next step, if it can. It returns true once the DaemonSet needs no more. */
@@ -156,18 +145,21 @@ static bool advance(const char *path)
     scoped jv daemonset = request("GET", path, NULL, jv_null());
     if (!is_unfinished(daemonset))
         return true;
-    if (daemonset_is_placed(daemonset)) {
+    if (daemonset_is_placed(daemonset) || is_split_base(daemonset)) {
         scoped jv patch = restoring_patch(daemonset);
         request_patch(path, daemonset, patch);
         return false;
     }
-    scoped jv labels = revision_labels(daemonset);
+    if (number_at(daemonset, "status", "observedGeneration") < number_at(daemonset, "metadata", "generation"))
+        return false;
+    scoped jv revisions = owned_by(daemonset, "apps/v1", "controllerrevisions");
+    scoped jv labels = revision_labels(daemonset, revisions, is_driver(daemonset));
     if (is_null(labels))
         return false;
     struct tally tally = relabel_pods(daemonset, labels);
     scoped jv strategy = parsed_annotation(daemonset, RELEASING_ANNOTATION);
     bool rolls = same_text(text_at(strategy, "type"), "RollingUpdate");
-    if (tally.missed || (rolls && !controller_has_counted(daemonset, tally)))
+    if (tally.missed || (rolls && !pods_are_counted(daemonset, tally.current, tally.outdated)))
         return false;
     scoped jv patch = object_of("metadata", object_of("annotations", object_of(RELEASING_ANNOTATION, jv_null())));
     if (rolls)

@@ -1,5 +1,7 @@
 /* Gives the drivers' DaemonSets back the node selectors that upstream's operator uses, without restarting a pod.
  *
+ * The base of a variant loses the term that kept it off the variant's nodes in the same way.
+ *
  * A new selector is a new pod template, which makes every pod look outdated. So it takes three steps:
  * 1. One write restores the selector, sets the strategy to OnDelete, and swaps rigger's marker for an annotation that
  *    holds the old strategy. That annotation is how a later run finds the DaemonSet, if this one is killed.

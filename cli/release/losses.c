@@ -5,7 +5,9 @@
 #include "cli/release/pods.h"
 #include "cli/release/request.h"
 #include "cli/release/resources.h"
+#include "cli/release/variants.h"
 #include "common/format/placement.h"
+#include "common/format/variant.h"
 #include "common/program/options.h"
 #include "common/stage/object.h"
 
@@ -76,6 +78,15 @@ static jv by_selector(jv selector, jv labels)
     return jv_null();
 }
 
+static jv by_variant(jv daemonset)
+{
+    jv overlays = peek(daemonset, "metadata", "annotations", VARIANT_OVERLAYS_ANNOTATION);
+    return loss(
+        jv_string_fmt("it runs the variant %s, and upstream has no variants", text_at(daemonset, "metadata", "name")),
+        is_string(overlays) ? jv_string_fmt("delete the overlay %s and wait for the upgrade", text_of(overlays))
+                            : jv_string("first move the nodes to a driver resource that serves each system"));
+}
+
 /* rigger keeps a toleration that its user has removed for as long as a pod needs it. */
 static jv by_taint(const struct cluster *cluster, jv daemonset, jv taints)
 {
@@ -97,7 +108,7 @@ static jv loss_on(const struct cluster *cluster, jv daemonset, jv selector, cons
     jv found = by_deletion(owner);
     if (!is_null(found) || is_null(selector))
         return found;
-    found = by_selector(selector, labels);
+    found = is_variant(daemonset) ? by_variant(daemonset) : by_selector(selector, labels);
     if (is_null(found))
         found = by_taint(cluster, daemonset, peek(cluster->nodes, node, "taints"));
     /* The user has asked to keep the pods of an orphan, and no edit is left to take back. */

@@ -1,6 +1,7 @@
 /* rigger-release hands the drivers back, for going to upstream's operator or after an uninstall without hooks.
  * It writes the resources' pause and finalizer, the drivers' DaemonSets and their pods' revision label, and it deletes
- * rigger's admission policy. It deletes no pod, and writes nodes only with --clean-nodes. */
+ * rigger's admission policy. It also deletes variants, and takes their labels off the nodes. No other pod ends, and
+ * nodes are otherwise written only with --clean-nodes. */
 #include "cli/release/family.h"
 #include "cli/release/nodes.h"
 #include "cli/release/release.h"

@@ -5,6 +5,7 @@
 #include "cli/release/report.h"
 #include "cli/release/request.h"
 #include "cli/release/resources.h"
+#include "cli/release/variants.h"
 #include "common/program/log.h"
 #include "common/program/options.h"
 
@@ -66,7 +67,8 @@ static bool remove_guard_part(const char *resource, const char *kind)
  * before. */
 static bool let_go(const char *namespace_name)
 {
-    bool any = daemonsets_restore(namespace_name);
+    bool any = variants_fold(namespace_name);
+    any |= daemonsets_restore(namespace_name);
     any |= remove_guard_part("validatingadmissionpolicybindings", "ValidatingAdmissionPolicyBinding");
     any |= remove_guard_part("validatingadmissionpolicies", "ValidatingAdmissionPolicy");
     any |= resources_lift_finalizers();

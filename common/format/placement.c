@@ -1,6 +1,7 @@
 #include "common/format/placement.h"
 
 #include "common/format/json.h"
+#include "common/format/variant.h"
 
 #define NODE_TAINT "node.kubernetes.io/"
 
@@ -23,7 +24,7 @@ jv placement_of(jv pod_spec)
 
 jv template_without_placement(jv template)
 {
-    jv rest = jv_copy(template);
+    jv rest = template_excluding(template, "");
     scoped jv timed = jv_array();
     each_item (toleration, peek(template, "spec", "tolerations"))
         if (!is_null(peek(toleration, "tolerationSeconds")))

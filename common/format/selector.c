@@ -173,3 +173,10 @@ jv selector_of(jv label_selector)
         push(&selector, jv_copy(expression));
     return selector;
 }
+
+jv label_check(const char *key, const char *value)
+{
+    scoped jv values = JV_ARRAY(jv_string(value));
+    scoped jv checked = requirement(key, "In", values);
+    return failed(checked) ? value_take(&checked) : jv_null();
+}

@@ -10,3 +10,5 @@ must_use jv selector_parse(const char *text);
 bool selector_matches(jv selector, jv labels);
 /* Converts a LabelSelector object. Null gives null, which selects nothing. */
 must_use jv selector_of(jv label_selector);
+/* Gives null if a label can have that key and value, and otherwise an error. */
+must_use jv label_check(const char *key, const char *value);

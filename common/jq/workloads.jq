@@ -75,6 +75,10 @@ def _deployment_wait:
   | select([.status | .updatedReplicas, .availableReplicas | . // 0] != [$replicas, $replicas])
   | "\(.status.availableReplicas // 0) of \($replicas) pods are ready";
 
+# In: the input of `report`. Out: its workloads. A base or a variant has `sharing`, the renderer's word on whether a pod
+# of it is `expected`, and whether nodes are `awaited`. Its node selector alone does not say so.
+def all_workloads: .outcome.variants as $variants | .workloads[]? | .sharing = $variants[.key];
+
 # Out: why it is not ready, or nothing. $expected says that some node has the labels for its pod, which Kubernetes
 # takes a moment to count. $upgrades says that rigger replaces its outdated pods.
 def workload_wait($events; $expected; $upgrades):
@@ -83,5 +87,6 @@ def workload_wait($events; $expected; $upgrades):
       elif .object == null or (.object.status.observedGeneration // 0) < .object.metadata.generation then
         "Kubernetes has not acted on it yet"
       elif $kind == "Deployment" then _deployment_wait
-      else _daemonset_wait($events; $expected; $upgrades) end )
+      elif .sharing.awaited then "some nodes get its pod once their old one is gone"
+      else _daemonset_wait($events; if .sharing then .sharing.expected else $expected end; $upgrades) end )
   | "\($kind) \($name): \(.)";

@@ -118,6 +118,8 @@ void commit_take(const struct commit *commit, struct buffer *passed)
         if (!split_row(line, &name, &key, &row))
             continue;
         struct table *target = table_find(name);
+        if (target && target->incoming)
+            take_row(target->incoming, key, row);
         if (target && target->written)
             continue;
         if (target && target->read)

@@ -263,6 +263,10 @@ static void declare_tables(void)
         table(*name)->read = table(*name)->skimmed = true;
     for (const char *const *name = self->writes; *name; name++)
         table(*name)->written = true;
+    if (self->amends) {
+        table(AMENDED)->read = true;
+        table(self->amends)->incoming = table(AMENDED);
+    }
 }
 
 static void note_stop(int number)

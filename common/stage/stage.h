@@ -8,6 +8,8 @@
 #include "common/program/options.h"
 #include "common/stage/table.h"
 
+#define AMENDED "before amendment"
+
 struct stage {
     struct usage usage;
     const char *after;              /* the stage that it subscribes to; NULL for the source */
@@ -15,7 +17,10 @@ struct stage {
     bool writes_objects;            /* As a filter it refuses a redacted recording, unless it makes a dry run. */
     const char *reads[12];          /* the tables that it reads and keeps */
     const char *reads_transient[8]; /* the same, but a row's text is kept only during the on_commit that brings it */
-    const char *writes[20];         /* the tables that it publishes */
+    /* One of the tables that it publishes may be an earlier stage's, which it amends. It reads the rows as they come
+     * from the table AMENDED. */
+    const char *amends;
+    const char *writes[20]; /* the tables that it publishes */
 
     /* All may be NULL. */
     jv (*on_start)(void);    /* If it returns an error, the stage ends. */

@@ -14,6 +14,7 @@ struct table {
     struct map rows;             /* key to struct row */
     struct map changes;          /* the keys that changed since the last commit, or that a line removed */
     bool read, skimmed, written; /* `skimmed` marks a transient table; see `reads_transient` in stage.h. */
+    struct table *incoming;      /* If the stage amends this table, the rows that come in go to that one. */
 };
 
 struct row {

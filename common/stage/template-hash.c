@@ -2,6 +2,7 @@
 
 #include "common/format/json.h"
 #include "common/format/placement.h"
+#include "common/format/variant.h"
 #include "common/stage/meaning.h"
 
 jv with_sticky_labels_of(jv template, jv source, jv family)
@@ -19,7 +20,7 @@ jv with_sticky_labels_of(jv template, jv source, jv family)
 
 jv compared_template(jv template, bool placed)
 {
-    return placed ? template_without_placement(template) : jv_copy(template);
+    return placed ? template_without_placement(template) : template_excluding(template, "");
 }
 
 jv template_hash(jv template, bool placed, jv family)

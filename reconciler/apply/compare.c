@@ -2,6 +2,7 @@
 
 #include "common/format/json.h"
 #include "common/format/placement.h"
+#include "common/format/variant.h"
 #include "common/stage/meaning.h"
 #include "common/stage/object.h"
 #include "common/stage/template-hash.h"
@@ -21,11 +22,11 @@ static bool same_annotation(jv left, jv right, const char *annotation)
     return same(peek(left, "metadata", "annotations", annotation), peek(right, "metadata", "annotations", annotation));
 }
 
-/* The template with the node selector and tolerations of `source`. */
+/* The template with the node selector and tolerations of `source`, and its term against the nodes of variants. */
 static jv with_placement_of(jv template, jv source)
 {
     static const char *const fields[] = {"nodeSelector", "tolerations"};
-    jv result = jv_copy(template);
+    jv result = template_excluding(template, template_excluded_label(source));
     for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
         if (is_null(peek(source, "spec", fields[i])))
             drop(&result, "spec", fields[i]);
@@ -120,6 +121,10 @@ static void patch_only_placement(jv *difference, jv wanted, jv present)
         put(&selector, copy_at(wanted, "spec", "nodeSelector", text_of(key)), text_of(key));
     put(difference, object_of("nodeSelector", selector, "tolerations", copy_at(wanted, "spec", "tolerations")), "body",
         "spec", "template", "spec");
+    if (same_text(template_excluded_label(wanted), template_excluded_label(present)))
+        return;
+    scoped jv next = template_excluding(present, template_excluded_label(wanted));
+    put(difference, affinity_patch(next), "body", "spec", "template", "spec", "affinity");
 }
 
 /* Tolerations that mean the same keep their order and their repetitions, so that a release restores the very template
@@ -153,8 +158,9 @@ static void keep_equal_template(jv *difference, jv live, jv family)
     /* What others have added, as `kubectl rollout restart` does, survives an apply and is no difference. */
     scoped jv affected = fields_affected(fields, worded, present);
     scoped jv next_pod = compared_template(worded, placed), present_pod = compared_template(affected, placed);
+    bool excludes_otherwise = !same_text(template_excluded_label(worded), template_excluded_label(present));
     bool same_meaning = mean_the_same(next_pod, present_pod),
-         moves = same_meaning && placed && !mean_the_same(worded, affected);
+         moves = same_meaning && (placed || excludes_otherwise) && !mean_the_same(worded, affected);
     put(difference, jv_bool(moves), "moves");
     if (moves)
         keep_equal_tolerations(&worded, present);

@@ -9,6 +9,7 @@
 #include "reconciler/apply/labels.h"
 #include "reconciler/apply/nodes.h"
 #include "reconciler/apply/objects.h"
+#include "reconciler/apply/relabel.h"
 #include "reconciler/apply/steps.h"
 
 static jv on_start(void)
@@ -20,6 +21,7 @@ static jv on_start(void)
 static void on_commit(void)
 {
     objects_on_commit();
+    relabel_on_commit();
     nodes_on_commit();
     labels_on_commit();
     steps_on_commit();
@@ -34,7 +36,7 @@ static void on_turn(void)
 
 static bool busy(void)
 {
-    return objects_busy() || labels_busy() || steps_busy();
+    return objects_busy() || relabel_busy() || labels_busy() || steps_busy();
 }
 
 int main(int argc, char **argv)

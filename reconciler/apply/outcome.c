@@ -63,6 +63,8 @@ void outcome_publish(const struct owner *owner)
         else if (lists[target->sync_state])
             add_to(&row, lists[target->sync_state], jv_copy(key));
     }
+    if (is_object(peek(owner->plan, "variants")))
+        put(&row, copy_at(owner->plan, "variants"), "variants");
     put(&row, jv_number(pending), "pending");
     if (true_at(owner->plan, "paused"))
         put(&row, jv_true(), "paused");

@@ -4,6 +4,7 @@
 #include "common/program/options.h"
 #include "common/stage/table.h"
 #include "reconciler/apply/compare.h"
+#include "reconciler/apply/relabel.h"
 
 #define POD_SPEC "spec", "template", "spec"
 
@@ -44,7 +45,7 @@ static bool is_on_delete(jv daemonset)
 jv compare_retaining(const char *key, jv wanted, jv live, jv family)
 {
     if (!daemonset_is_placed(wanted))
-        return compare(wanted, live, family);
+        return compare_relabelling(key, wanted, live, family);
     /* A new object has nothing to retain, and a dry run shows where the object is headed. */
     bool retains = !is_null(live) && !option_on("dry-run");
     scoped jv row = retains ? table_get(table("retention"), key) : jv_object(), next = jv_copy(wanted);

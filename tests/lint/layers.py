@@ -9,6 +9,7 @@ LIBRARIES = ("common/base", "common/format", "common/program", "common/rules", "
 # What else the files under a folder may include.
 SHARED = {"cli": {"cli/lib"}, "cli/hook": {"cli/release"}, "cli/plan": {"reconciler/apply"},
           "plugin": {"plugin/grpc"},
+          "renderer": {"renderer", "renderer/variants"},
           "watcher": {"watcher", "watcher/files"},
           "reconciler": {"reconciler/nodes"}, "reconciler/nodes": {"reconciler/health", "reconciler/policy"},
           "reconciler/upgrade": {"reconciler/health", "reconciler/policy"}}

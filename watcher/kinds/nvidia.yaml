@@ -25,6 +25,17 @@ data:
     offValues: [void, none]
     hostPaths: [/dev/nvidia*, /run/nvidia/driver*]
     cdiDevices: [nvidia.com/*, management.nvidia.com/*]
+  variants:
+    # With such a value of its label, one of NVIDIA's managers stops an operand for a while.
+    pauses: ["*paused-for-*"]
+    # The labels of each discovery program, by one that is there whenever it reports at all.
+    discovered:
+      feature.node.kubernetes.io/kernel-version.full: [feature.node.kubernetes.io/*]
+      nvidia.com/gpu.product:
+        [nvidia.com/gpu.product, nvidia.com/gpu.family, nvidia.com/gpu.machine, nvidia.com/gpu.memory,
+         nvidia.com/gpu.count, nvidia.com/gpu.replicas, nvidia.com/gpu.compute.*, nvidia.com/gpu.mode,
+         nvidia.com/gpu.clique, nvidia.com/gpu.sharing-strategy, nvidia.com/mig.capable, nvidia.com/mig.strategy,
+         nvidia.com/mig-*, nvidia.com/mps.capable, nvidia.com/vgpu.present, nvidia.com/vgpu.host-*, nvidia.com/cuda*]
   upgrade:
     keys:
       state: nvidia.com/gpu-driver-upgrade-state

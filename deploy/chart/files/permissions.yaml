@@ -61,6 +61,8 @@ intel:
   cluster:
     daemonsets.apps: manage
     acceleratorfunctions,fpgaregions.fpga.intel.com: read
+    # For variants: the label that splits the nodes, and the revision label that keeps the other pods running.
+    nodes,pods: patch
     # The template adds the plugin kinds.
 
 # The `operands` rules hold in the DeviceConfigs' namespace, where templates/amd/rbac.yaml grants them.

@@ -96,9 +96,14 @@ def operands_title:
   | "Pods of other operands: \({restart: map(.restart), remove: map(.remove), outdate: map(.outdate)}
                                | map_values(add) | _fates)";
 
+# In: an item of `operands`. It names nodes if variants are the cause, but the whole DaemonSet may be changing as well.
+def _their_nodes:
+  if .nodes and (.nodes | length) == .restart + .remove + .outdate then ", on \(.nodes | listed(6))" else "" end;
+
 def operand_lines:
   .operands
-  | ([.[:20][] | [(.key | name_of_key), _fates]] | columns("  ")), (.[20:] | at_most(0; "  "; empty));
+  | ([.[:20][] | [(.key | name_of_key), _fates + _their_nodes]] | columns("  ")),
+    (.[20:] | at_most(0; "  "; empty));
 
 def edits_title: if .restarts == [] then "Edits" else "Other edits" end;
 

@@ -66,7 +66,8 @@ def answer:
   | . as $input
   | { edits, pods,
       restarts: ([.restarts[] | _restart] | sort_by([.wave // infinite, .node])),
-      operands: [.operands | to_entries | sort_by(.key)[] | {key, restart: 0, remove: 0, outdate: 0} + .value],
+      operands: [.operands | to_entries | sort_by(.key)[] | {key, restart: 0, remove: 0, outdate: 0} + .value
+                 | if .nodes then .nodes |= sort else . end],
       changes: [.changes | to_entries | sort_by(.key)[] | _change($input) | if $input.settled then _as_own else . end],
       nodes: ([.nodes[] | _node_change] | group_by(.diff) | map({names: (map(.names[]) | sort), diff: .[0].diff})),
       faults: [_faults], warnings: ([warnings, policy_warnings] | unique), unchecked: [_unchecked], unknown,

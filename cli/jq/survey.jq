@@ -17,11 +17,13 @@ include "cli/jq/words";
 include "cli/jq/fixes";
 include "cli/jq/compare";
 include "cli/jq/findings";
+include "cli/jq/variants";
 
 def _workload:
   { key: key, name: .metadata.name, namespace: .metadata.namespace, strategy: .spec.updateStrategy.type,
     labels: .spec.template.metadata.labels, spec: .spec.template.spec,
-    image: .spec.template.spec.containers[0].image };
+    image: .spec.template.spec.containers[0].image }
+  + variant_facts;
 
 def _wanted_workloads:
   .desired
@@ -122,6 +124,7 @@ def resource:
       findings: ([_resource_findings($context; $key)] | distinct_by(.cause)),
       workloads: [$context.workloads[] | select(.resource == $key)
                   | . + {pool: true, version: (.image // "" | image_tag)}] }
+  | .chain += [.workloads[] | variant_link]
   | .undone = [ select(.verdict.paused or any(.findings[]; .level == "problem") | not)
                 | .workloads[] | select(.uid == null) | "created DaemonSet \(.name)" ];
 
@@ -131,7 +134,7 @@ def _workloads_on($context; $labels):
   | $context.workloads[unique[]]
   | .uid as $uid
   | .pod = ([$pods[] | select($uid and .owner.uid == $uid)] | min_by(.deleting))
-  | select((.spec.nodeSelector // {}) as $selector | .pod or ($labels | holds($selector)))
+  | select(.pod or selects_node($labels))
   | .revisions as $revisions
   | .current = (.pod != null and ($revisions == null or (.pod | is_current($revisions))));
 
@@ -188,7 +191,7 @@ def node:
   | .undone = [ select(($placement.labels // {}) + .step.patch.labels != {} and ({metadata: .node} | is_paused | not))
                 | "labelled node \(.name)" ]
   | .chain = [ .workloads[]
-               | {title: "owner", text: .resource}, {title: "image", text: .image},
+               | {title: "owner", text: .resource}, variant_link, {title: "image", text: .image},
                  {title: "pod", text: pod_text}, (.overlays[]? | {title: "overlay", text: .}) ]
   | .findings = [
       (select(.node.notReady and .workloads != [])
@@ -197,4 +200,4 @@ def node:
       ($placement.notes[]? | _from_fault("note"; "placement") + {code, about}),
       ( .workloads[] | workload_findings($context; $node) | select([_is_told($context)] != [true])
         | _with_comparison($context; $node) ),
-      _upgrade_finding($context) ];
+      variant_findings($context), _upgrade_finding($context) ];

@@ -82,7 +82,8 @@ def _pod($digests):
 def settled_workloads:
   ([{key: (.families[].data.upgrade.digest | values), value: true}] | from_entries) as $digests
   | .daemonSets[]
-  | {pod: _pod($digests), spec: (.spec.template.spec | {nodeSelector, tolerations, hostNetwork})};
+  | {pod: _pod($digests), spec: (.spec.template.spec | {nodeSelector, tolerations, hostNetwork}),
+     keepsOff: (.metadata.annotations | if .["rigger/variant-of"] then null else .["rigger/variant-label"] end)};
 
 def _placed:
   reduce (.placement["\(.families[])/\(.node.class)"] | values) as $placement (.;
@@ -96,5 +97,6 @@ def settled_node:
   | { node: _node,
       pods: [ .workloads[] | .spec as $spec
               | select($class.labels | holds($spec.nodeSelector // {}))
+              | select($class.labels[.keepsOff // ""] == null)
               | select(($node.taints // [] | untolerated($spec)) == [])
               | .pod ] };

@@ -3,6 +3,7 @@
 #include "cli/plan/dry-run.h"
 #include "cli/plan/effects.h"
 #include "common/format/placement.h"
+#include "common/format/variant.h"
 #include "common/stage/object.h"
 
 jv pods_complete(struct source *source)
@@ -38,6 +39,7 @@ struct outlook {
     jv changes;        /* This is lent by the caller. */
     jv workloads;      /* It has what describe_workload says, by the key of each DaemonSet that has been asked for. */
     jv at_once, gated; /* These have the changes of labels by class: those made at once, and those that wait. */
+    jv moves;          /* By class, it has the keys of the DaemonSets that lose its nodes to another variant. */
     jv held;           /* It has the names of the nodes that keep their driver, and so their gated labels. */
     jv upgraded;       /* It has the keys of the operands' pods that an upgrade restarts. */
     jv fates;          /* It has the fate of each pod by its key. */
@@ -72,6 +74,8 @@ static void take_placements(struct outlook *outlook)
         scoped jv placement = snapshot_get(outlook->tables, "placement", row->key);
         each_field (label, value, peek(placement, "labels"))
             put(&outlook->at_once, jv_copy(value), text_at(placement, "class"), text_of(label));
+        each_field (from, to, peek(placement, "moves"))
+            put(&outlook->moves, jv_true(), text_at(placement, "class"), text_of(from));
         each_field (label, value, peek(placement, "gated", "labels"))
             put(&outlook->gated, jv_copy(value), text_at(placement, "class"), text_of(label));
     }
@@ -88,7 +92,8 @@ static jv describe_workload(const struct outlook *outlook, const char *key)
     jv next = written ? peek(change, "after") : live;
     bool restarts = written && true_at(change, "restarts");
     return object_of(
-        "deleted",
+        "key", jv_string(key), "variant",
+        jv_bool(is_string(peek(live, "metadata", "annotations", VARIANT_OF_ANNOTATION))), "deleted",
         jv_bool(same_text(text_at(change, "action"), "delete") && !same_text(text_at(change, "propagation"), "Orphan")),
         "restarts", jv_bool(restarts), "restores", copy_at(change, "restores"), "rolls",
         jv_bool(!same_text(text_at(next, "spec", "updateStrategy", "type"), "OnDelete")), "now",
@@ -130,6 +135,8 @@ static const char *fate_of(const struct outlook *outlook, jv workload, const cha
     bool outdated = true_at(workload, "restarts") ? !has_text(peek(workload, "restores"), text_of(revision))
                                                   : is_string(newest) && !same(newest, revision);
     bool replaced = true_at(outlook->upgraded, key) || (outdated && true_at(workload, "rolls"));
+    if (true_at(outlook->moves, text_at(node, "class"), text_at(workload, "key")) && !true_at(workload, "deleted"))
+        return "restart";
     /* A NoSchedule taint leaves a running pod alone, but keeps its successor away. */
     if (true_at(workload, "deleted") || !selects_node(outlook, workload, text_at(pod, "node"), node) ||
         !is_null(taint_against(peek(node, "taints"), peek(workload, "next"), !replaced)))
@@ -145,6 +152,19 @@ static void count(jv *operands, const char *key, const char *fate, double more)
         put(operands, jv_number(number_at(*operands, key, fate) + more), key, fate);
 }
 
+/* Where a change concerns only some of an operand's nodes, the plan names them. */
+static void name_node(const struct outlook *outlook, jv *operands, jv workload, const char *name)
+{
+    scoped jv class = json_at(snapshot_text(outlook->tables, "node", name), "class");
+    const char *key = text_at(workload, "key");
+    if (!true_at(workload, "variant") && !true_at(outlook->moves, text_of(class), key))
+        return;
+    jv operand = copy_at(*operands, key);
+    drop(operands, key);
+    append_at(&operand, "nodes", jv_string(name));
+    put(operands, operand, key);
+}
+
 static void add_daemonsets(struct outlook *outlook, jv *operands)
 {
     each_entry (row, snapshot_rows(outlook->tables, "pod")) {
@@ -158,6 +178,7 @@ static void add_daemonsets(struct outlook *outlook, jv *operands)
         if (fate) {
             put(&outlook->fates, jv_string(fate), row->key);
             count(operands, text_of(set), fate, 1);
+            name_node(outlook, operands, workload, text_at(pod, "node"));
         }
     }
 }
@@ -177,7 +198,7 @@ static void add_deployments(const struct outlook *outlook, jv *operands)
 void pods_foresee(const struct source *source, jv *effects)
 {
     scoped jv changes = copy_at(*effects, "changes"), operands = jv_object();
-    struct outlook outlook = {&source->judged, changes,     jv_object(), jv_object(),
+    struct outlook outlook = {&source->judged, changes,     jv_object(), jv_object(), jv_object(),
                               jv_object(),     jv_object(), jv_object(), jv_object()};
     take_forecast(&outlook, peek(*effects, "restarts"));
     take_placements(&outlook);
@@ -189,5 +210,6 @@ void pods_foresee(const struct source *source, jv *effects)
         append_at(&pods, text_of(peek_field(outlook.fates, key)), jv_copy(key));
     put(effects, pods, "pods");
     put(effects, value_take(&operands), "operands");
-    jv_free(JV_ARRAY(outlook.workloads, outlook.at_once, outlook.gated, outlook.held, outlook.upgraded, outlook.fates));
+    jv_free(JV_ARRAY(outlook.workloads, outlook.at_once, outlook.gated, outlook.moves, outlook.held, outlook.upgraded,
+                     outlook.fates));
 }

@@ -4,6 +4,7 @@
 #include "cli/plan/effects.h"
 #include "common/api/api.h"
 #include "common/format/placement.h"
+#include "common/format/variant.h"
 #include "common/stage/template-hash.h"
 #include "reconciler/apply/fields.h"
 
@@ -34,8 +35,11 @@ static jv path_of(const struct source *source, jv object)
 /* Where rigger places the pods, a change of their placement alone restarts none. */
 static bool would_restart(jv change, jv live, jv stored)
 {
-    if (!daemonset_is_placed(peek(change, "write", "body")))
-        return !same(peek(live, TEMPLATE), peek(stored, TEMPLATE));
+    if (!daemonset_is_placed(peek(change, "write", "body"))) {
+        scoped jv now = template_excluding(peek(live, TEMPLATE), ""),
+                  next = template_excluding(peek(stored, TEMPLATE), "");
+        return !same(now, next);
+    }
     scoped jv before = template_fingerprint(peek(live, TEMPLATE)), after = template_fingerprint(peek(stored, TEMPLATE));
     return !same(before, after);
 }

@@ -7,19 +7,22 @@ def _reference($old):
   else {apiVersion, kind} + (.metadata | {namespace, name, uid, resourceVersion})
   end;
 
+# The counts and nodes include those of the DaemonSet's variants.
 def _status:
   .resource.status.controlledDaemonSet as $old
-  | [.workloads[]? | select(.object != null)][0]
-  | if . == null then {}
+  | [.workloads[]?] as $all
+  | [$all[].object | values | select(.metadata.annotations["rigger/variant-of"] | not)][0]
+  | if . == null or any($all[]; .exists and .object == null) then {}
     else
-      { controlledDaemonSet: (.object | _reference($old)),
-        desiredNumberScheduled: (.object.status.desiredNumberScheduled // 0),
-        numberReady: (.object.status.numberReady // 0),
-        nodeNames: ((.pods.nodes | given) // null) }
+      { controlledDaemonSet: _reference($old),
+        desiredNumberScheduled: ([$all[].object.status.desiredNumberScheduled // 0] | add),
+        numberReady: ([$all[].object.status.numberReady // 0] | add),
+        nodeNames: (([$all[].pods.nodes[]?] | unique | given) // null) }
     end;
 
 def _events:
   (.verdict.warnings[]? | {reason, message: fault_text}),
+  (.outcome.warnings[]? | {reason: "NeedsAttention", message: fault_text}),
   (.verdict.faults[]?, .outcome.faults[]? | {reason: "ReconcileFailed", message: fault_text}),
   (.outcome.errors[]? | {reason: "ReconcileFailed", message: "\(.object): \(.message)"}),
   (.outcome.foreign[]? | {reason: "ReconcileFailed", message: "\(.) belongs to something else; delete or rename it"})

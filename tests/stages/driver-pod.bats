@@ -124,13 +124,12 @@ same_after_new_default() {
   is 120 pod gold '.containers[0].startupProbe.failureThreshold'
 }
 
-@test "the policy's driver keeps its system, and reports the nodes of another" {
+@test "the policy's driver keeps its system, however many nodes have another" {
   { gpu_node old && full_policy; } >fleet
   render <fleet
   deployed policy "$UPSTREAMS" >live
   { cat fleet live && system_node a rhel 9.4 && system_node b rhel 9.4; } | render
   is registry.example/driver:580.65.06-ubuntu22.04 pod policy '.containers[0].image'
-  says 'not the system of nodes a, b (rhel9)' desired policy '.warnings[].cause'
 }
 
 @test "a fault of the policy's driver holds only the driver" {

@@ -5,6 +5,7 @@
 include "common/jq/k8s";
 include "cli/jq/words";
 include "cli/jq/fixes";
+include "cli/jq/variants";
 
 def _label_command($context; $changes):
   ["label", "node", .name, $changes[], (select(any($changes[]; contains("="))) | "--overwrite")] | kubectl($context);
@@ -17,7 +18,7 @@ def _notes($code): .placement.notes[]? | select(.code == $code);
 def _kept_off_by($context; $gates):
   (.labels + ([{key: $gates[], value: "true"}] | from_entries)) as $restored
   | [ $context.workloads[] | (.spec.nodeSelector // {}) as $selector
-      | select(($selector | keys | . - $gates != .) and ($restored | holds($selector))).name ];
+      | select(($selector | keys | . - $gates != .) and selects_node($restored)).name ];
 
 # Whether whoever writes this pause is still at work. rigger pauses GPU clients itself in an upgrade, and the driver
 # manager is an init container of several pods.

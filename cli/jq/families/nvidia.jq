@@ -2,6 +2,7 @@
 include "common/jq/k8s";
 include "cli/jq/words";
 include "cli/jq/fixes";
+include "cli/jq/variants";
 include "cli/jq/findings";
 include "cli/jq/families/nvidia-discovery";
 include "cli/jq/families/nvidia-operands";
@@ -62,6 +63,7 @@ def _chain($context):
       (.labels["nvidia.com/gpu-driver-upgrade-state"] | given | {title: "upgrade", text: .}),
       ( [.workloads[] | select(.driver | not)] | select(length > 0)
         | {title: "operands", text: "\(map(select(.pod.ready)) | length) of \(length) ready"} ),
+      (.workloads[] | variant_link),
       ([.workloads[].overlays[]?] | unique[] | {title: "overlay", text: .}) );
 
 def _conflict($context):

@@ -5,29 +5,35 @@ include "common/jq/render/paths";
 include "renderer/templates/nvidia/runtime";
 include "renderer/templates/nvidia/sections";
 
-# In: the input of `plan`. The toolkit is set up for one container runtime on all nodes. The deployed choice stays while
-# any node that runs the toolkit has that runtime, so a node that joins restarts no other node's pods. With no toolkit,
-# a validator without a RuntimeClass is the only sign that the operands were made for CRI-O.
+# In: the input of `plan`. Out: the container runtime that the operands are set up for. The deployed choice stays while
+# any node that runs the toolkit has that runtime or a variant for another, so a node that joins or leaves restarts no
+# other node's pods. With no toolkit, a validator without a RuntimeClass is the only sign that they were made for CRI-O.
 def _runtime($cdi):
   "DaemonSet/\(.family.namespace)/nvidia-" as $prefix
   | .verdict.cluster as $cluster
-  | ( .existing[$prefix + "container-toolkit-daemonset"].runtime
-      // ( .existing[$prefix + "operator-validator"] | select(. and ($cdi | not))
-           | if .runtimeClass then ($cluster.runtimes - ["crio"])[0] else "crio" end )
+  | .existing[$prefix + "container-toolkit-daemonset"] as $toolkit
+  | .existing[$prefix + "operator-validator"] as $validator
+  | ([$toolkit, $validator | .variants // {} | keys[]] - [""] != []) as $has_variants
+  | ( $toolkit.runtime
+      // ( $validator | select(. and ($cdi | not))
+           | if .runtimeClass then ($cluster.runtimes - ["crio"])[0] // "containerd" else "crio" end )
       // null ) as $deployed
-  | if $deployed | IN(if $cluster.runtimes == [] then "containerd", "crio", "docker" else $cluster.runtimes[] end)
+  | if $deployed | IN(if $cluster.runtimes == [] or $has_variants then "containerd", "crio", "docker"
+                      else $cluster.runtimes[] end)
     then $deployed else $cluster.runtime end;
+
+def _with_runtime($runtime):
+  .cluster.runtime = $runtime
+  | .runtime = {nri, className: (if .nri or $runtime == "crio" and (.cdi | not) then null else .class end)};
 
 def _context:
   .resource.spec as $spec
   | ($spec.cdi | is_enabled(true)) as $cdi
-  | ($spec.cdi.nriPluginEnabled == true) as $nri
-  | (($spec.operator.runtimeClass | given) // "nvidia") as $class
   | _runtime($cdi) as $runtime
-  | { spec: $spec, env: .family.env, cluster: (.verdict.cluster + {$runtime}), shared: policy_shared,
-      cdi: $cdi, nri: $nri, class: $class,
-      runtime: {nri: $nri, className: (if $nri or $runtime == "crio" and ($cdi | not) then null else $class end)},
-      toolkitDir: (($spec.toolkit.installDir | given) // "/usr/local/nvidia") };
+  | { spec: $spec, env: .family.env, cluster: .verdict.cluster, shared: policy_shared, cdi: $cdi,
+      nri: ($spec.cdi.nriPluginEnabled == true), class: (($spec.operator.runtimeClass | given) // "nvidia"),
+      toolkitDir: (($spec.toolkit.installDir | given) // "/usr/local/nvidia") }
+  | _with_runtime($runtime);
 
 def _section($name; $variable): .env as $env | .spec[$name] | section("spec.\($name)"; $variable; $env);
 
@@ -192,20 +198,21 @@ def _warnings:
   ( select(.operator.metrics.serviceMonitor.enabled == false)
     | {field: "spec.operator.metrics.serviceMonitor.enabled", cause: "the operator's ServiceMonitor is always made"} );
 
-def _runtime_warning:
-  select(.spec.toolkit | is_enabled(true))
-  | .cluster
-  | ((.runtimes // []) - [.runtime] | given) as $others
-  | { field: "spec.toolkit",
-      cause: "the toolkit is set up for \(.runtime), and does not work on the nodes that run \($others | join(" or "))",
-      fix: ("use one container runtime, or install the toolkit on those nodes yourself and label them "
-            + "nvidia.com/gpu.deploy.container-toolkit=false") };
+# Out: the container parts, each with a variant for every other runtime under which its input differs. That is the
+# toolkit's, and without CDI those of the operands that use a RuntimeClass, which CRI-O then lacks.
+def _parts_with_variants:
+  [ ((.cluster.runtimes // []) - [.cluster.runtime])[] as $runtime
+    | _with_runtime($runtime) | _container_parts | {name, key: $runtime, value: {input}} ] as $others
+  | _container_parts
+  | . as {$name, $input}
+  | [$others[] | select(.name == $name and .value.input != $input) | {key, value}] as $variants
+  | if $variants == [] then . else . + {trait: "runtime", variants: ($variants | from_entries)} end;
 
 # In and Out: as `plan` in docs/dev/families.md.
 def policy_plan:
   ([_namespace_labels] | add // {}) as $labels
   | _context
-  | { parts: [_cluster_parts, _container_parts, (select(.spec.sandboxWorkloads.enabled) | _sandbox_parts)],
+  | { parts: [_cluster_parts, _parts_with_variants, (select(.spec.sandboxWorkloads.enabled) | _sandbox_parts)],
       keep: [(select(.cluster.gpuNodes | not) | "DaemonSet"), _replaced_tables],
       namespaceLabels: $labels,
-      warnings: [(.spec | _warnings), _runtime_warning] };
+      warnings: [.spec | _warnings] };

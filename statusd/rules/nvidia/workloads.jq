@@ -20,7 +20,7 @@ def waits:
   . as {$verdict, $events}
   # In a staged rollout, either of a pool's two DaemonSets may rightly have no pod.
   | (.outcome.proven // []) as $proven
-  | [ .workloads[]?
+  | [ all_workloads
       | (.part | state_of) as $state
       | (.object.summary.candidateOf == null and [.key] - $proven != [] and _is_expected($verdict)) as $expected
       | workload_wait($events; $expected; $verdict.upgrade.enabled and $state == "state-driver") as $text

@@ -227,9 +227,15 @@ def _with_notes:
   | .attention = ( {notes: (.notes | reported_notes), pluginConfig: .labels[plugin_config_label]}
                    | with_entries(select(.value | given)) );
 
+# What the renderer chooses a ClusterPolicy's variants by. The runtimes are spelled as the toolkit does.
+def _traits:
+  select(.gpu and .facts.policy)
+  | { system: (.system | if .id and .version then system_tag else null end),
+      runtime: (.class.runtime | if . == "cri-o" then "crio" else . end) };
+
 def _placement:
   .facts as $facts
-  | _label_changes
+  | _label_changes + ({traits: _traits} // {})
     + { annotations: _annotations, for: _views, named: _is_named,
         upgrade: (_governor | if . then . as $name | $facts | _key_of($name) else . end),
         assignment: (if _expects then .to | _assignment_labels else false end),

@@ -65,8 +65,8 @@ def _runtimes:
   map(.runtime) as $all
   | ["containerd", "cri-o", "docker" | select(IN($all[])) | if . == "cri-o" then "crio" else . end];
 
-# In: the input of `judge`, here and below unless said. One runtime serves all nodes. `runtimes` are those of the nodes
-# that run the toolkit, and `runtime` is the one for a new DaemonSet.
+# In: the input of `judge`, here and below unless said. `runtimes` are those of the nodes that run the toolkit, and
+# `runtime` is the one for a new DaemonSet. The others get variants of it.
 def _cluster:
   [.views[] | select(.gpu)] as $nodes
   | ($nodes | map(select(.toolkit))) as $served
@@ -96,22 +96,21 @@ def _toolkit:
       labelMissing: ($versions != [] and $known == []), tagMissing: any($known[]; $openshift.toolkit[.] == null) };
 
 # In: views. Out: their systems, the commonest among the nodes that the driver serves first. A tainted node may or may
-# not be served. Names are left out unless $mixed, or each new node would show.
-def _ranked($gate; $mixed):
+# not be served.
+def _ranked($gate):
   group_by(.system | system_tag)
   | map( map(select(has_gate($gate))) as $served
          | { rank: [ -([0, ($served[] | select(may_repel(gpu_tolerations) | not).nodes.count)] | add),
                      -([0, $served[].nodes.count] | add), ([.[].nodes.names[]?] | min) ],
              tag: (.[0].system | system_tag), id: .[0].system.id, entitlements: entitlements($gate),
-             served: ($served != []),
-             nodes: (if $mixed and $served != [] then $served | view_nodes | node_list else null end) } )
+             served: ($served != []) } )
   | sort_by(.rank) | map(del(.rank));
 
 # In: the views of one pool, which agree on the field $by.
 def _pool($by; $form; $gate; $all):
   .[0].system as $system
   | (map(.system | .id + .version) | unique) as $releases
-  | { systems: _ranked($gate; ($all | length) > 1), others: (if $by == "ostree" then $all else [] end),
+  | { systems: _ranked($gate), others: (if $by == "ostree" then $all else [] end),
       value: ($system | policy_pool($form; $by == "ostree")),
       selector: ($system | with_entries(select(.key == $by)) | system_labels) }
     + (if $by then {name: $system[$by], ($by): $system[$by], release: $releases[0]} else {} end)
@@ -125,7 +124,7 @@ def _role($gate; $by; $needs):
   . as $input
   | [.views[] | select(.gpu) | .lacks = lacking(["id", "version", $by // empty])] as $views
   | ($views | map(select(.lacks | not))) as $complete
-  | ($complete | _ranked($gate; false)) as $all
+  | ($complete | _ranked($gate)) as $all
   | { pools: [$complete | group_by(.system[$by // ""])[]
                         | _pool($by; driver_form($gate; $by == "kernel"); $gate; $all)],
       warnings: [$views | map(select(has_gate($gate))) | discovery_warnings],

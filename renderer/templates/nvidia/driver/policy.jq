@@ -40,21 +40,18 @@ def _named($base; $deployed):
   | "\(.daemonset)-\(.kernel // "" | name_hash)" as $hashed
   | if .kernel != $first or $deployed[$hashed] then .daemonset = $hashed else . end;
 
-# In: a pool. Out: the operating system that its image is for. A deployed DaemonSet keeps its system while it serves a
-# node of that system, or no node at all.
+# In: a pool. Out: the operating system that its DaemonSet is made for. The other systems get variants of it. A deployed
+# DaemonSet keeps its system while it serves a node of that system, or no node at all. It also does while another system
+# has a variant, whose nodes would otherwise have to move to it.
 def _system($live):
   (.systems + .others) as $all
+  | ($live.variants // {}) as $variants
   | [ ( $all[] | .tag as $tag
         | select(if $live.system then $live.system == $tag else $live.image // "" | endswith("-\($tag)") end)
-        | select((.served and ($live.idle | not)) or all($all[]; .served | not)) ),
+        | select((.served and ($variants != {} or ($live.idle | not))) or all($all[]; .served | not)) ),
+      ( select($variants | keys - [""] != []) | $live.system | values
+        | {tag: ., id: sub("[0-9.]+\\z"; ""), entitlements: {needed: []}} ),
       .systems[] ][0];
-
-def _other_system_warnings($system; $role):
-  .systems[]
-  | select(.tag != $system.tag and .nodes)
-  | { field: "spec.\($role.field)",
-      cause: "the driver is made for \($system.tag), which is not the system of \(.nodes) (\(.tag))",
-      fix: "set spec.driver.useNvidiaDriverCRD and add an NVIDIADriver, which serves each system" };
 
 # In: the spec. Out: the role's sections, each perhaps with a `fault`.
 def _sections($role; $pool; $tag; $env):
@@ -149,11 +146,10 @@ def _common($role; $pool; $live; $sections; $openshift):
         sections: ($sections + {toolkit: { image: ($toolkit.image // $sections.main.image),
                                            imagePullPolicy: "IfNotPresent", resources: $corrected.resources }}) };
 
-# In: the input of `plan`. Out: {input, warnings} for the pool's DaemonSet, or {fault}.
-def _describe($role; $pool; $live):
+# In: the input of `plan`. Out: {input, warnings} for the pool's DaemonSet on that system, or {fault}.
+def _for_system($role; $pool; $system; $live):
   . as {$verdict, $family}
   | policy_shared as $shared
-  | ($pool | _system($live)) as $system
   | .resource.spec
   | .[$role.field] as $own
   | _sections($role; $pool; $system.tag; $family.env) as $sections
@@ -170,8 +166,16 @@ def _describe($role; $pool; $live):
          | if $role.policyVgpuManager then _as_vgpu_manager($old_manager; $version)
            else _as_driver($own; $live; $old_manager; $version; $proxy) end
          | {input: del(.warnings),
-            warnings: (.warnings + [ ($pool | _other_system_warnings($system; $role)),
-                                     ($system | entitlement_warning($live)) ])} );
+            warnings: (.warnings + [$system | entitlement_warning($live)])} );
+
+# The same for the system that the DaemonSet is made for, with the same for each other system under `variants`.
+def _describe($role; $pool; $live):
+  ($pool | _system($live)) as $own
+  | [ ($pool.systems[] | select(.tag != $own.tag)) as $system
+      | {key: $system.tag, value: _for_system($role; $pool; $system; $live.variants[$system.tag])} ] as $others
+  | _for_system($role; $pool; $own; $live)
+  | .warnings += [$others[].value.warnings[]?]
+  | .variants = ($others | map(.value |= del(.warnings)) | from_entries);
 
 # In: the input of `plan`. Out: {keep, remove} for the role's DaemonSets that are not among $wanted.
 def _retired($deployed; $wanted):

@@ -29,8 +29,10 @@ def toolkit_for($pool; $openshift):
   else {version: $pool.ostree, image: $openshift.toolkit[$pool.ostree], gds: .gds.enabled, gdrcopy: .gdrcopy.enabled}
   end;
 
-# In: a pool's {name, input} or {name, fault}.
-def pool_part: if .fault then {name, fault} else {name, templates: ["driver-pod"], input} end;
+# In: a pool's {name, input, variants} or {name, fault}.
+def pool_part:
+  if .fault then {name, fault}
+  else {name, templates: ["driver-pod"], input} + ((.variants | given | {trait: "system", variants: .}) // {}) end;
 
 # In: {version, image} of OpenShift's driver toolkit, or null.
 def toolkit_labels:

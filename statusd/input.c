@@ -11,6 +11,8 @@
 
 /* The subject of the resources that sum up their family's drivers. No key or UID is like it. */
 #define DRIVERLESS_SUBJECT "driverless nodes"
+/* The subject of the resources that are in a staged rollout. */
+#define POLICIES_SUBJECT "all policies"
 
 static struct map readers;          /* This maps a subject to the set of resources that have read it. */
 static struct map subjects;         /* This maps a resource to the set of subjects that it has read. */
@@ -102,6 +104,23 @@ static jv driverless_elsewhere(const char *resource, jv rollout)
     return others;
 }
 
+/* Returns the item of a policy's `status.rollouts` that says why this resource's candidate has failed, or null. */
+static jv failed_candidate(const char *resource, jv outcome)
+{
+    if (size_of(peek(outcome, "proven")) == 0)
+        return jv_null();
+    link_subject(resource, POLICIES_SUBJECT);
+    scoped jv policies = map_sorted_keys(&table("maintenance")->rows);
+    each_item (key, policies) {
+        scoped jv row = table_get(table("maintenance"), text_of(key));
+        each_item (rollout, peek(row, "status", "rollouts")) {
+            if (same_text(text_at(rollout, "resource"), resource) && is_object(peek(rollout, "failure")))
+                return jv_copy(rollout);
+        }
+    }
+    return jv_null();
+}
+
 static bool comes_from(jv row, jv resource)
 {
     return same(peek(row, "uid"), peek(resource, "metadata", "uid")) &&
@@ -130,7 +149,7 @@ jv input_gather(const char *key)
                      jv_copy(rollout), "family", jv_copy(family), "objects", needed_objects(key, verdict), "workloads",
                      workloads(key, outcome, family), "events", events_known(key), "driverless",
                      driverless_elsewhere(key, rollout), "maintenance", table_get(table("maintenance"), key), "members",
-                     members_of(key, family));
+                     members_of(key, family), "failedCandidate", failed_candidate(key, outcome));
 }
 
 static void mark_changed(const char *subject)
@@ -158,6 +177,8 @@ void input_changes(void (*touched)(const char *key, bool urgent))
         pods_update(pod->key, table_text(table("pod"), pod->key), mark_changed);
     each_change (rollout, table("rollout"))
         update_driverless(rollout->key);
+    if (table("maintenance")->changes.count > 0)
+        mark_changed(POLICIES_SUBJECT);
     each_change (revision, table("revision"))
         mark_changed(revision->key);
     each_change (object, table("object")) {

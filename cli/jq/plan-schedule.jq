@@ -21,7 +21,8 @@ def _window_row: ["window", "\(.["local"].opens) to \(.["local"].closes)"];
 def _end_row:
   select(.ends)
   | [ "ends",
-      ( (if .windows == [] then "after about \(.seconds // 0 | _duration)" else "about \(.["local"].ends)" end)
+      ( if .windows == [] then "after about \((.seconds // 0) / 60 | ceil * 60 | _duration)"
+        else "about \(.["local"].ends)" end
         + ", if a wave takes \(.waveSeconds | _duration)"
         + if any(.stages[]; .approval == true) then " and each approval comes at once" else "" end ) ];
 
@@ -30,6 +31,7 @@ def schedule_rows($resource):
   .schedules[]? | select(.resource == $resource)
   | (.windows != []) as $dated
   | ["policy", .policy],
+    (.waitsFor | values | ["now", "waits for \(.)"]),
     (select(any(.stages[]; .name != null)) | .stages[] | select(.name or .nodes > 0) | _stage_row($dated)),
     (.windows[:6][] | _window_row),
     (.windows[6:] | select(length > 0) | ["", "and \(length | counted("more window")), to \(.[-1]["local"].closes)"]),

@@ -62,6 +62,7 @@ def _unchecked:
 
 def answer:
   .uses = [config_uses]
+  | .changes = changes_that_go_ahead
   | .edits = [_shown_edits]
   | . as $input
   | { edits, pods,

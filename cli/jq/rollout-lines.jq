@@ -6,8 +6,9 @@ def _phase_style: {Waiting: "yellow", Progressing: "green"}[.] // "red";
 def _stage_rows:
   .stages as $stages
   | ($stages[] | ["stage \(.name)", .text]),
-    ( [.nodes - ([0, $stages[].nodes] | add), .done - ([0, $stages[].done] | add)] | map([., 0] | max)
-      | select(.[0] > 0) | [(if $stages == [] then "nodes" else "the rest" end), "\(.[1])/\(.[0])"] );
+    ( select(.failure.rollback | not) | [.nodes - ([0, $stages[].nodes] | add), .done - ([0, $stages[].done] | add)]
+      | map([., 0] | max) | select(.[0] > 0)
+      | [(if $stages == [] then "nodes" else "the rest" end), "\(.[1])/\(.[0])"] );
 
 # In: the answer's `rollouts`.
 def rollout_lines:

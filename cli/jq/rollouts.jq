@@ -47,7 +47,7 @@ def _own_findings($key):
         cause: "it has no effect on \(.nodes | counted("node")), as the older \(.policy | name_of_key) comes first" } );
 
 def _stage_text:
-  "\(.done // 0)/\(.nodes // 0) "
+  (if .nodes > 0 then "\(.done // 0)/\(.nodes) " else "" end)
   + ( {Pending: "to come", Upgrading: "upgrading", AwaitingApproval: "awaits approval", Passed: "passed",
        Failed: "failed", Soaking: "soaks until \(.soakEnds)"}[.state] // .state );
 
@@ -72,7 +72,9 @@ def _summary($policy):
   | with_entries(select(.value != null));
 
 def _rollout_chain:
-  {title: "rollout", text: "\(driver_text): \(.phase), \(.done // 0) of \(.nodes | counted("node")) done"},
+  { title: "rollout",
+    text: ("\(driver_text): \(.phase)"
+           + if .failure.rollback then "" else ", \(.done // 0) of \(.nodes | counted("node")) done" end) },
   (.stages[]? | {title: "stage", text: "\(.name): \(_stage_text)"}),
   (.group | values | {title: "group", text: .}),
   {title: "next", text: _next_text};

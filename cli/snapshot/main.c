@@ -76,6 +76,23 @@ static jv print(jv document)
     return written ? jv_null() : fail("cannot write to stdout");
 }
 
+/* A snapshot has no policy's status, and so must call every driver outdated that differs from its spec. That includes
+ * the proven drivers which a policy keeps after a failure, so the stages do not get to see the policies. */
+static jv judge_without_policies(struct source *source)
+{
+    scoped jv policies = jv_object();
+    each_entry (row, snapshot_rows(&source->seen, "object")) {
+        if (starts_with(row->key, "MaintenancePolicy/"))
+            put(&policies, snapshot_get(&source->seen, "object", row->key), row->key);
+    }
+    each_field (key, row, policies)
+        snapshot_put(&source->seen, "object", text_of(key), jv_null());
+    jv error = source_judge(source, SNAPSHOT_STAGES);
+    each_field (key, row, policies)
+        snapshot_put(&source->seen, "object", text_of(key), row);
+    return error;
+}
+
 static jv take_snapshot(void)
 {
     scoped_source source = {.wants_inventory = true};
@@ -86,7 +103,7 @@ static jv take_snapshot(void)
     if (!failed(error))
         error = source_read(&source);
     if (!failed(error))
-        error = source_judge(&source, SNAPSHOT_STAGES);
+        error = judge_without_policies(&source);
     if (!failed(error))
         error = source_inventory(&source, &inventory);
     if (!failed(error))

@@ -3,6 +3,7 @@
 #include "cli/lib/saved-fleet.h"
 #include "cli/snapshot/gpus.h"
 #include "common/api/api.h"
+#include "common/format/placement.h"
 #include "common/program/log.h"
 #include "common/stage/object.h"
 
@@ -67,6 +68,16 @@ static jv chosen_classes(const struct source *source, jv pods)
     return classes;
 }
 
+/* A plan makes no candidate's DaemonSet from a snapshot, so such a node goes back to the pool that it came from. */
+static void leave_stage(jv *node)
+{
+    scoped jv pool = copy_at(*node, "annotations", "rigger/candidate-pool");
+    if (is_string(pool))
+        put(node, value_take(&pool), "labels", "rigger/driver-pool");
+    drop(node, "annotations", "rigger/candidate-pool");
+    drop(node, "labels", CANDIDATE_LABEL);
+}
+
 /* The progress of an upgrade is left out, but what a user has asked of the node stays. */
 static jv node_entry(const struct source *source, const char *name, jv row, jv labels)
 {
@@ -81,9 +92,11 @@ static jv node_entry(const struct source *source, const char *name, jv row, jv l
             put(&node, jv_copy(value), text_of(key));
     }
     each_field (key, value, annotations) {
-        if (!starts_with(text_of(key), "rigger/upgrade-") && !same_text(text_of(key), "rigger/wake"))
+        if (!starts_with(text_of(key), "rigger/upgrade-") && !starts_with(text_of(key), "rigger/stage") &&
+            !same_text(text_of(key), "rigger/wake"))
             put(&node, jv_copy(value), "annotations", text_of(key));
     }
+    leave_stage(&node);
     if (*text_at(class, "runtime"))
         put(&node, copy_at(class, "runtime"), "runtime");
     if (is_object(forecast) && !is_among(text_at(forecast, "reason"), "requested repair"))

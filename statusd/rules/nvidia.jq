@@ -2,6 +2,7 @@
 # starts with upstream's words. It holds nothing that changes while a pod waits, so waiting costs no write.
 include "common/jq/k8s";
 include "common/jq/text";
+include "statusd/rules/fleet/words";
 include "statusd/rules/nvidia/workloads";
 include "statusd/rules/nvidia/metrics";
 
@@ -28,7 +29,7 @@ def _failure_text($policy):
 # While a policy's stages run, the pods may all be ready although few or none of them run what the spec says.
 def _candidate:
   select((.outcome.proven | length > 0) and (.afterUpgrades | not))
-  | if .rollout.blocked["for"] == "halted" then "The driver of this spec has failed, so the proven one stays"
+  | if .failedCandidate then .failedCandidate | outcome_text
     else "The driver of this spec is a candidate until the stages of its MaintenancePolicy have passed" end;
 
 def _driver_waits:

@@ -7,6 +7,7 @@
 #   listed          the rows of the families as the cluster or the recording had them
 #   pods, empties   what is known of the pods, and whether some node would have to be emptied
 #   blind, assumed  the kinds that could not be listed, and the keys of the objects that are taken to exist
+include "common/jq/host";
 include "common/jq/k8s";
 
 def _about($about): {$about, cause: .};
@@ -142,7 +143,9 @@ def _is_recorded_label($files):
   . as $key
   | [$files[].nodes.labels[]? | . as $name | $key == . or (endswith("*") and ($key | startswith($name[:-1])))] | any;
 
-def _selected_pairs: [.[] | select(_is_policy | not).spec.nodeSelector | objects | to_entries[]];
+def _overlay_nodes: .summary.overlay.select | strings | [try from_yaml catch empty][0] | objects | .nodes;
+
+def _selected_pairs: [.[] | select(_is_policy | not) | (.spec.nodeSelector, _overlay_nodes) | objects | to_entries[]];
 
 def _policy_labels:
   [ .[] | select(_is_policy).spec

@@ -1,7 +1,9 @@
 #include "reconciler/apply/candidate.h"
 
 #include "common/format/placement.h"
+#include "common/program/options.h"
 #include "common/stage/table.h"
+#include "reconciler/apply/bequest.h"
 
 static struct span retention_field(const char *key, const char *field)
 {
@@ -36,7 +38,10 @@ bool is_candidate(jv object)
 
 const char *candidate_removal(const char *key)
 {
-    if (span_is(retention_field(key, "remove"), "\"Orphan\""))
-        return "Orphan";
+    if (span_is(retention_field(key, "remove"), "\"Orphan\"")) {
+        if (option_on("dry-run") || !bequest_is_needed(key))
+            return "Orphan";
+        return bequest_is_made(key) ? "Background" : NULL;
+    }
     return span_is(retention_field(key, "remove"), "\"Background\"") ? "Background" : NULL;
 }

@@ -6,6 +6,7 @@
 #include "common/api/api.h"
 #include "common/stage/stage.h"
 #include "family/options.h"
+#include "reconciler/apply/bequest.h"
 #include "reconciler/apply/labels.h"
 #include "reconciler/apply/nodes.h"
 #include "reconciler/apply/objects.h"
@@ -22,6 +23,7 @@ static void on_commit(void)
 {
     objects_on_commit();
     relabel_on_commit();
+    bequests_on_commit();
     nodes_on_commit();
     labels_on_commit();
     steps_on_commit();
@@ -36,7 +38,7 @@ static void on_turn(void)
 
 static bool busy(void)
 {
-    return objects_busy() || relabel_busy() || labels_busy() || steps_busy();
+    return objects_busy() || relabel_busy() || bequests_busy() || labels_busy() || steps_busy();
 }
 
 int main(int argc, char **argv)

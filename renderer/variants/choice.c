@@ -5,16 +5,13 @@
 #include "renderer/variants/bases.h"
 #include "renderer/variants/deployed.h"
 
-#include <fnmatch.h>
-
 /* Lends the key of the label that shows whether the program which discovers this label is at work, or null if no such
  * program writes it. */
 static jv witness_of(const struct nodes *nodes, jv key)
 {
     each_field (witness, patterns, peek(nodes->family, "data", "variants", "discovered"))
-        each_item (pattern, patterns)
-            if (fnmatch(text_of(pattern), text_of(key), 0) == 0)
-                return witness;
+        if (any_pattern_matches(patterns, text_of(key)))
+            return witness;
     return jv_null();
 }
 

@@ -27,12 +27,19 @@ bool nodes_marked(const struct nodes *nodes, const char *start, const char *name
     return has_text(peek(nodes->class, "marks"), text_of(mark));
 }
 
-bool nodes_paused_by(const struct nodes *nodes, jv key)
+bool any_pattern_matches(jv patterns, const char *text)
 {
-    each_item (pattern, peek(nodes->family, "data", "variants", "pauses"))
-        if (fnmatch(text_of(pattern), text_at(nodes->labels, text_of(key)), 0) == 0)
+    each_item (pattern, patterns)
+        if (fnmatch(text_of(pattern), text, 0) == 0)
             return true;
     return false;
+}
+
+bool nodes_paused_by(const struct nodes *nodes, jv key)
+{
+    jv variants = peek(nodes->family, "data", "variants"), value = peek_field(nodes->labels, key);
+    return is_null(value) ? any_pattern_matches(peek(variants, "awaited"), text_of(key))
+                          : any_pattern_matches(peek(variants, "pauses"), text_of(value));
 }
 
 void nodes_set_label(struct nodes *nodes, const char *key, const char *value)

@@ -15,8 +15,12 @@ void nodes_close(struct nodes *nodes);
 const char *nodes_label(const struct nodes *nodes, const char *key);
 /* Whether the watcher has given them the mark that is `start` followed by `name`. */
 bool nodes_marked(const struct nodes *nodes, const char *start, const char *name);
-/* Whether the value of that label is one with which a vendor's manager stops an operand for a while. */
+/* Whether that label keeps an operand off them only for a while: it has the value of a pause, or is one that the family
+ * awaits and they lack. */
 bool nodes_paused_by(const struct nodes *nodes, jv key);
+
+/* The family's `data.variants` has lists of shell patterns. */
+bool any_pattern_matches(jv patterns, const char *text);
 
 /* These ask in the placement for a label to have a value, at once or when the planner has emptied the node. An empty
  * value removes the label. A placement lists only what differs from the class. */

@@ -8,10 +8,15 @@ def _object($kind; $suffix): .objects["\($kind)/\(.family.namespace)/\(.resource
 # Upstream leaves zeros out.
 def _counts: map_values(if . == 0 then null else . end) | if any([.[]][]; . != null) then . else null end;
 
-def _daemonset_counts:
-  .status
-  | { desiredNumber: .desiredNumberScheduled, availableNumber: .numberAvailable,
-      nodesMatchingSelectorNumber: .numberAvailable }
+# In: the input of `report`. The counts include those of the DaemonSet's variants.
+def _daemonset_counts($suffix):
+  "\(.resource.metadata.name)\($suffix)" as $name
+  | [ _object("DaemonSet"; $suffix),
+      (.workloads[]?.object | select(.metadata.annotations["rigger/variant-of"] == $name))
+      | .status ]
+  | (map(.numberAvailable) | add) as $available
+  | { desiredNumber: (map(.desiredNumberScheduled) | add), availableNumber: $available,
+      nodesMatchingSelectorNumber: $available }
   | _counts;
 
 # These are the reasons why not all objects are written.
@@ -50,8 +55,8 @@ def report:
   | (.verdict.accepted and .resource.metadata.deletionTimestamp == null) as $runs
   | { status: (
         { conditions: (_conditions($outcome) | timed_conditions($in.resource.status.conditions; $in.now)),
-          devicePlugin: (_object("DaemonSet"; "-device-plugin") | _daemonset_counts),
-          metricsExporter: (_object("DaemonSet"; "-metrics-exporter") | _daemonset_counts) }
+          devicePlugin: _daemonset_counts("-device-plugin"),
+          metricsExporter: _daemonset_counts("-metrics-exporter") }
         + if $outcome.whole then {observedGeneration: .resource.metadata.generation} else {} end
         + if $runs then {nodeModuleStatus: node_statuses} else {} end
         + if $runs and .verdict.driver then

@@ -3,6 +3,7 @@
 load ../lab/helpers
 load ../admission/helpers
 load upgrade
+load rollout
 
 PLUGIN=nvidia-device-plugin-daemonset
 TOOLKIT=nvidia-container-toolkit-daemonset
@@ -22,7 +23,6 @@ pods_of() {
     | \"\(.spec.nodeName)=\($2)\"] | join(\" \")" --selector "app=$1"
 }
 tags() { pods_of "$1" '.spec.containers[0].image | sub(".*:"; "")'; }
-pod_on() { field pods '.items[0].metadata.name' --selector "app=$1" --field-selector "spec.nodeName=$2"; }
 pods_on() { field pods '[.items[].metadata.uid] | sort' --field-selector "spec.nodeName=$1"; }
 variants() { field daemonsets '[.items[].metadata.labels["rigger/variant"] | sub("-[0-9a-f]+$"; "")] | join(" ")' --selector rigger/variant; }
 node_labels() { field nodes '[.items[].metadata.labels | to_entries[] | select(.key | startswith("rigger/")) | .key + "=" + .value] | unique'; }
@@ -55,9 +55,9 @@ overlaps() {
 
   version_overlay newer $PLUGIN '{pool: x}' v2 >newer.yaml
   rigger plan -f newer.yaml -o json >plan.json
-  is "[\"gpu-operator/$(pod_on $PLUGIN a)\"] [\"a\"]" jq -r '"\(.pods | add) \([.operands[].nodes[]])"' plan.json
+  is "[\"gpu-operator/$(pod_on a app=$PLUGIN)\"] [\"a\"]" jq -r '"\(.pods | add) \([.operands[].nodes[]])"' plan.json
 
-  kubectl annotate pod "$(pod_on $PLUGIN a)" lab/linger=true
+  kubectl annotate pod "$(pod_on a app=$PLUGIN)" lab/linger=true
   apply <newer.yaml
   eventually is 'b=v1 c=v1' tags $PLUGIN
   eventually says 'once their old one is gone' message clusterpolicy/cluster-policy
@@ -65,7 +65,7 @@ overlaps() {
   start_rigger
   eventually says 'it is changing to the variant' bash -c 'rigger why node/a || true'
   settle
-  kubectl annotate pod "$(pod_on $PLUGIN a)" lab/linger-
+  kubectl annotate pod "$(pod_on a app=$PLUGIN)" lab/linger-
   eventually is 'a=v2 b=v1 c=v1' tags $PLUGIN
   is_ready
   says "$PLUGIN-newer-" rigger why node/a
@@ -150,7 +150,7 @@ overlaps() {
   settle
   is "$second" pods_on b
 
-  kubectl delete pod "$(pod_on nvidia-driver-daemonset b)" "$(pod_on $TOOLKIT b)"
+  kubectl delete pod "$(pod_on b app=nvidia-driver-daemonset)" "$(pod_on b app=$TOOLKIT)"
   eventually is "a=$OLD-ubuntu22.04 b=$OLD-rhel9 c=$OLD-rhel9" tags nvidia-driver-daemonset
   eventually is 'a=containerd b=crio c=crio' pods_of $TOOLKIT '.spec.containers[0].env[] | select(.name == "RUNTIME").value'
   is "$first" pods_on a
@@ -173,4 +173,36 @@ overlaps() {
   is '[]' node_labels
   is "$elsewhere" pods_on b
   is '[]' overlaps
+}
+
+@test "a staged rollout reaches a driver's variant, whose canary outlives the stages, and a deletion waits for it" {
+  running 'done done' < <(
+    gpu_node a pool=x; gpu_node b; policy; driver gold "$EVICTS"
+    overlay fips '{name: nvidia-gpu-driver-*, nodes: {pool: x}}' jq '.spec.template.spec.containers[0].image += "-fips"'
+    maintenance site '{rollout: {stages: [{name: "canary", nodeSelector: {matchLabels: {pool: "x"}}, approval: true}]}}'
+  )
+  local canary images='.spec.containers[0].image | sub(".*:"; "") | sub("-ubuntu22.04"; "")'
+  eventually is true rollout .proven
+  set_version "$NEW"
+  eventually says 'stage canary to be approved' waiting_for
+  is "$NEW-fips $OLD" driver_pods "$images"
+  canary=$(pod_on a)
+  do_as_told
+  eventually is "$NEW-fips $NEW" driver_pods "$images"
+  eventually is '1 1 1 1' driver_sets '.status | .desiredNumberScheduled, .updatedNumberScheduled'
+  eventually is ready field nvidiadriver/gold .status.state
+  is "$canary" pod_on a
+
+  set_version 600.1
+  eventually is "600.1-fips $NEW" driver_pods "$images"
+  eventually says 'stage canary to be approved' waiting_for
+  job train a | apply
+  canary=$(pod_on a)
+  kubectl delete nvidiadriver gold --wait=false
+  eventually is a driver_nodes
+  settle
+  is "$canary" pod_on a
+  end_job train
+  eventually absent nvidiadriver/gold
+  eventually is '[]' node_labels
 }

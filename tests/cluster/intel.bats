@@ -52,6 +52,18 @@ pod_spec() { field "daemonset/$1" ".spec.template.spec | $2" "${NS[@]}"; }
   eventually is '[{"name":"pull"}]' pod_spec intel-dsa-plugin-one .imagePullSecrets
 }
 
+@test "a switch to rigger's GPU plugin and back ends with the pod that Intel's image had" {
+  plugin gpu one | apply
+  start_rigger
+  eventually says intel/intel-gpu-plugin pod_spec intel-gpu-plugin-one .containers
+  before=$(pod_spec intel-gpu-plugin-one .)
+  plugin gpu one '.spec.image = "registry.example/rigger-gpu-plugin:0.1.0"' | apply
+  eventually is '["registry.example/rigger-gpu-plugin:0.1.0",null,"4Mi"]' \
+    pod_spec intel-gpu-plugin-one '.containers[0] | [.image, .env, .resources.requests.memory]'
+  plugin gpu one | apply
+  eventually is "$before" pod_spec intel-gpu-plugin-one .
+}
+
 @test "nodeNames follows the pods, sorted, and a deleted resource is left to the garbage collector" {
   { cpu_node b; cpu_node c; plugin gpu one; } | apply
   start_rigger

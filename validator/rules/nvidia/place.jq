@@ -101,8 +101,12 @@ def _decide:
 def _with_candidate:
   .candidate = (.from.pool == candidate_pool)
   | if .candidate | not then .
-    else .from.pool = ( .class.annotations[candidate_memory] // (select(.from.name == .to.name) | .to.pool)
-                        // candidate_pool ) end;
+    else
+      .from.pool = ( .class.annotations[candidate_memory] // (select(.from.name == .to.name) | .to.pool)
+                     // candidate_pool )
+      # A node that is to stay where it is, as under a pause, has no other pool to go to.
+      | if .to.pool == candidate_pool then .to = .from else . end
+    end;
 
 # Adds `closes` if the driver's opt-out label is to go, and `gated` if the node has a driver that it is to lose.
 def _with_gating:

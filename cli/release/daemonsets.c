@@ -2,6 +2,7 @@
 
 #include "cli/release/report.h"
 #include "cli/release/request.h"
+#include "cli/release/rollouts.h"
 #include "cli/release/variants.h"
 #include "common/api/api.h"
 #include "common/format/placement.h"
@@ -60,6 +61,7 @@ jv daemonset_upstream_selector(jv daemonset)
 static bool is_unfinished(jv daemonset)
 {
     return is_null(peek(daemonset, "metadata", "deletionTimestamp")) && !is_variant(daemonset) &&
+           !daemonset_is_candidate(daemonset) &&
            (daemonset_is_placed(daemonset) || is_split_base(daemonset) ||
             is_string(peek(daemonset, "metadata", "annotations", RELEASING_ANNOTATION)));
 }

@@ -120,12 +120,13 @@ static jv loss_on(const struct cluster *cluster, jv daemonset, jv selector, cons
     return found;
 }
 
-jv losses_find(const char *namespace_name, bool successor)
+jv losses_find(const char *namespace_name, bool successor, jv *held)
 {
     __attribute__((cleanup(cluster_free))) struct cluster cluster = {resources_list(), daemonsets_list(namespace_name),
                                                                      jv_null(), jv_object(), jv_null()};
     if (successor)
         cluster.moves = find_moves(&cluster);
+    value_replace(held, copy_at(cluster.moves, "held"));
     request_each("/api/v1/nodes", keep_node, &cluster.nodes);
     cluster.pods = pods_survey(cluster.daemonsets);
     jv losses = jv_array();

@@ -7,5 +7,5 @@
 
 /* Gives an array of {node, cause, fix, pods}, where `pods` names the node's GPU pods and may be empty. It only reads.
  * `namespace_name` is the namespace of the drivers' DaemonSets, or NULL for all. With `successor`, another operator may
- * follow, so a driver that it would take away counts too. */
-must_use jv losses_find(const char *namespace_name, bool successor);
+ * follow, so a driver that it would take away counts too, and `held` gets the sentences of rollouts_held. */
+must_use jv losses_find(const char *namespace_name, bool successor, jv *held);

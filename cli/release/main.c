@@ -1,7 +1,7 @@
 /* rigger-release hands the drivers back, for going to upstream's operator or after an uninstall without hooks.
  * It writes the resources' pause and finalizer, the drivers' DaemonSets and their pods' revision label, and it deletes
- * rigger's admission policy. It also deletes variants, and takes their labels off the nodes. No other pod ends, and
- * nodes are otherwise written only with --clean-nodes. */
+ * rigger's admission policy. It also deletes variants, candidates and task pods, and takes the variants' labels off the
+ * nodes. No other pod ends, and nodes are otherwise written only with --clean-nodes. */
 #include "cli/release/family.h"
 #include "cli/release/nodes.h"
 #include "cli/release/release.h"
@@ -16,7 +16,8 @@
 int main(int argc, char **argv)
 {
     static const struct flag flags[] = {
-        {"force", 0, FLAG_SWITCH, NULL, NULL, "go on although a node with GPU pods would lose its driver"},
+        {"force", 0, FLAG_SWITCH, NULL, NULL,
+         "go on although a driver would go from under GPU pods, or leave its policy"},
         {"clean-nodes", 0, FLAG_SWITCH, NULL, NULL,
          "once rigger is gone: also lift its cordons, and take its labels and annotations off the nodes"},
         {"undo", 0, FLAG_SWITCH, NULL, NULL,

@@ -2,6 +2,7 @@
 
 #include "cli/lib/source.h"
 #include "cli/release/family.h"
+#include "cli/release/rollouts.h"
 #include "common/program/options.h"
 #include "common/stage/object.h"
 
@@ -48,6 +49,14 @@ static jv rendered_specs(const struct source *source)
     return specs;
 }
 
+static bool has_policy(const struct snapshot *seen)
+{
+    each_entry (row, snapshot_rows(seen, "object"))
+        if (starts_with(row->key, "MaintenancePolicy/"))
+            return true;
+    return false;
+}
+
 jv moves_pending(const char *namespace_name)
 {
     option_set("namespace", jv_string(namespace_name));
@@ -60,8 +69,9 @@ jv moves_pending(const char *namespace_name)
     if (failed(error))
         return value_take(&error);
     forget_pauses(&source.seen);
-    error = source_judge(&source, "validate|render");
+    error = source_judge(&source, has_policy(&source.seen) ? "validate|render|upgrade" : "validate|render");
     if (failed(error))
         return value_take(&error);
-    return object_of("nodes", gated_nodes(&source), "specs", rendered_specs(&source));
+    return object_of("nodes", gated_nodes(&source), "specs", rendered_specs(&source), "held",
+                     rollouts_held(&source.judged));
 }

@@ -5,6 +5,7 @@
 #include "cli/release/report.h"
 #include "cli/release/request.h"
 #include "cli/release/resources.h"
+#include "cli/release/rollouts.h"
 #include "cli/release/variants.h"
 #include "common/program/log.h"
 #include "common/program/options.h"
@@ -42,12 +43,21 @@ static void report_idle(jv losses)
 /* On a refusal it first lifts the pause from the resources whose UIDs are in `paused`. */
 static void check(const char *namespace_name, bool successor, jv paused, bool last)
 {
-    scoped jv losses = losses_find(namespace_name, successor);
+    scoped jv held = jv_null();
+    scoped jv losses = losses_find(namespace_name, successor, &held);
+    each_item (sentence, last || !option_on("force") ? held : jv_null())
+        log_line("%s, and another operator would give that driver to all its nodes at once; let the rollout finish, "
+                 "put the proven spec back, or turn that resource's autoUpgrade off",
+                 text_of(sentence));
     int busy = last || !option_on("force") ? report_busy(losses) : 0;
     if (busy && !option_on("force")) {
         resources_resume(paused);
         die(EXIT_REFUSED, "refused for %d node%s with GPU pods; --force releases all the same (nothing was changed)",
             busy, busy == 1 ? "" : "s");
+    }
+    if (size_of(held) && !option_on("force")) {
+        resources_resume(paused);
+        die(EXIT_REFUSED, "refused for a rollout; --force releases all the same (nothing was changed)");
     }
     if (last)
         report_idle(losses);
@@ -69,6 +79,7 @@ static bool let_go(const char *namespace_name)
 {
     bool any = variants_fold(namespace_name);
     any |= daemonsets_restore(namespace_name);
+    any |= rollouts_end(namespace_name);
     any |= remove_guard_part("validatingadmissionpolicybindings", "ValidatingAdmissionPolicyBinding");
     any |= remove_guard_part("validatingadmissionpolicies", "ValidatingAdmissionPolicy");
     any |= resources_lift_finalizers();

@@ -81,8 +81,8 @@ bool request_each(const char *path, void (*visit)(jv item, void *data), void *da
 {
     scoped jv next = jv_string("");
     do {
-        scoped jv address =
-            jv_string_fmt("%s?limit=%d%s%s", path, PAGE_ITEMS, size_of(next) ? "&continue=" : "", text_of(next));
+        scoped jv address = jv_string_fmt("%s%climit=%d%s%s", path, strchr(path, '?') ? '&' : '?', PAGE_ITEMS,
+                                          size_of(next) ? "&continue=" : "", text_of(next));
         scoped jv page = request("GET", text_of(address), NULL, jv_null());
         if (is_null(page))
             return false;

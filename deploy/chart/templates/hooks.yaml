@@ -66,7 +66,8 @@ spec:
 {{- $rules = dict $resources "get list patch" "gpuclusters.nvidia.com" "delete"
   "nodes,pods" "list" "resourceclaims.resource.k8s.io" "list"
   "validatingadmissionpolicies,validatingadmissionpolicybindings.admissionregistration.k8s.io" "delete" }}
-{{- $namespaceRules = dict "daemonsets.apps" "get list patch" "controllerrevisions.apps" "list" "pods" "patch" }}
+{{- $namespaceRules = dict "daemonsets.apps" "get list patch delete" "controllerrevisions.apps" "list"
+  "pods" "patch delete" }}
 {{- end }}
 {{- if .Values.operator.cleanupCRD }}
 {{- $_ := set $rules $crds "get delete" }}

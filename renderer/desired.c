@@ -26,8 +26,7 @@ static jv controller_key(jv row)
     if (is_null(owner))
         return copy_at(row, "summary", "heir");
     /* A resource is either cluster-scoped or in the namespace of what it owns. */
-    scoped jv in_namespace = jv_string_fmt("%s/%s/%s", text_at(owner, "kind"), text_at(row, "metadata", "namespace"),
-                                           text_at(owner, "name"));
+    scoped jv in_namespace = object_namespaced_owner(row, owner);
     return table_has(table("object"), text_of(in_namespace))
                ? value_take(&in_namespace)
                : jv_string_fmt("%s/%s", text_at(owner, "kind"), text_at(owner, "name"));

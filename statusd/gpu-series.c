@@ -129,6 +129,8 @@ static void count_pool(const char *key)
     scoped jv row = table_get(table("object"), key);
     jv owner = object_controller(row);
     scoped jv resource = jv_string_fmt("%s/%s", text_at(owner, "kind"), text_at(owner, "name"));
+    if (!table_has(table("object"), text_of(resource)))
+        value_replace(&resource, object_namespaced_owner(row, owner));
     scoped jv samples = jv_array();
     for (size_t i = 0; table_has(table("object"), text_of(resource)) && i < sizeof states / sizeof *states; i++) {
         series_push(&samples, "rigger_pool_nodes",

@@ -25,7 +25,7 @@ static bool mentions_any(struct span text, const char *dotted_path)
 bool device_use_possible(const struct scanned *pod)
 {
     return json_field(pod->spec, "runtimeClassName").at || mentions_any(pod->spec, "data.deviceUse.variables") ||
-           mentions_any(pod->spec, "data.deviceUse.hostPaths") ||
+           mentions_any(pod->spec, "data.deviceUse.hostPaths") || mentions_any(pod->spec, "data.upgrade.mounts") ||
            mentions(pod->whole, CDI_ANNOTATIONS, strlen(CDI_ANNOTATIONS));
 }
 
@@ -63,8 +63,28 @@ static jv sign_of(jv pod)
     return is_null(sign) ? sign_in_variables(peek(spec, "initContainers")) : sign;
 }
 
+/* Adds those patterns of the families' `data.upgrade.mounts` that a path of the host in the pod matches. */
+static void note_mounts(jv *row, jv spec)
+{
+    static jv patterns;
+    if (failed(patterns))
+        patterns = families_gather("data.upgrade.mounts");
+    scoped jv found = jv_null();
+    each_item (volume, peek(spec, "volumes")) {
+        const char *path = text_at(volume, "hostPath", "path");
+        each_item (pattern, starts_with(path, "/dev/") ? patterns : jv_null()) {
+            scoped jv one = JV_ARRAY(jv_copy(pattern));
+            if (patterns_match(one, (struct span){path, strlen(path)}) && !has_text(found, text_of(pattern)))
+                push(&found, jv_copy(pattern));
+        }
+    }
+    if (!is_null(found))
+        put(row, value_take(&found), "mounts");
+}
+
 void device_use_note(jv *row, jv pod)
 {
+    note_mounts(row, peek(pod, "spec"));
     if (!option_on("workloads"))
         return;
     jv sign = sign_of(pod);

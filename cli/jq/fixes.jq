@@ -8,6 +8,9 @@ def kubectl($context): $context.kubectl + . | shell;
 
 def _object_words($key): $key | split("/") | [(.[0] | ascii_downcase), .[-1], (.[1:-1][] | "-n", .)];
 
+# In: a key. Out: the words that name its object to kubectl.
+def kubectl_words: split("/") | "\(.[0] | ascii_downcase)/\(.[-1])", (.[1:-1][] | "-n", .);
+
 def patch_command($context; $key; $patch):
   ["patch", _object_words($key)[], "--type=merge", "-p", ($patch | tojson)] | kubectl($context);
 

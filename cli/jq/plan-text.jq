@@ -45,14 +45,16 @@ def _causes($plan):
           outdated: "pods are outdated already", requested: "an upgrade was requested" }[.] // empty );
 
 def _flow_text:
-  [ (select(.reason == "removed") | "no driver follows"),
+  [ (select(.reason == "removed") | "no driver follows"), (select(.reboots) | "with a reboot"),
+    (select(.deletes) | "pods are deleted past their disruption budgets"),
     { "restart-only": "the installed driver stays; nothing is evicted",
       "when-empty": "once no GPU pod runs there; nothing is evicted",
       immediate: "at once, with no cordon or eviction" }[.flow] // (select(.drains) | "drained") ]
   | if . == [] then "" else " (\(join("; ")))" end;
 
 def _held_text:
-  if .flow == "manual" then "upgrades are off, so the old pod stays until you delete it"
+  if .flow == "manual" and .pod == null then "upgrades are off, so the driver stays until you move the node's label"
+  elif .flow == "manual" then "upgrades are off, so the old pod stays until you delete it"
   else "by \(.held)\((.fix | values | "; \(.)") // "")" end;
 
 # In: the restarts of one resource.

@@ -36,7 +36,7 @@ def _live_workloads:
   . as $tables
   | .live[]
   | .metadata.uid as $uid
-  | (first(.metadata.ownerReferences[]? | "\(.kind)/\(.name)" | select($tables.verdict[.])) as $resource
+  | (first(.metadata | owner_keys | select($tables.verdict[.])) as $resource
      | {$resource, $uid, revisions: $tables.revision[$uid], census: $tables.census[$uid]})
     + {lacking: ($tables.daemonSets[key].status | (.desiredNumberScheduled // 0) - (.currentNumberScheduled // 0))}
     + _workload;
@@ -100,7 +100,7 @@ def _resource_findings($context; $key):
     ( select(.verdict.paused)
       | { level: "wait", topic: "pause", cause: "\($key) is paused, so rigger writes nothing for it",
           fix: "resume it",
-          command: (["annotate", ($key | ascii_downcase), "rigger/paused-"] | kubectl($context)) } ),
+          command: (["annotate", ($key | kubectl_words), "rigger/paused-"] | kubectl($context)) } ),
     (.verdict.warnings[]?, .desired.warnings[]? | _finding($context; "note"; "warning")) )
   | .resource = $key;
 

@@ -20,7 +20,8 @@ def _node:
                 managedFields: (.node | _cordoner) },
     spec: (.node | {taints, unschedulable}),
     status: { conditions: [.node | _ready_condition | _present], allocatable: .node.allocatable,
-              nodeInfo: {containerRuntimeVersion: ((.class.runtime | given | "\(.)://") // "")} } };
+              nodeInfo: ( {containerRuntimeVersion: ((.class.runtime | given | "\(.)://") // "")} + .class.info
+                          + (.node | {bootID} | _present) ) } };
 
 def recorded_node: {node: _node};
 

@@ -144,5 +144,5 @@ jv saved_fleet_pods(jv document)
 bool saved_fleet_has_device(jv placement)
 {
     return is_object(peek(placement, "assignment")) || is_string(peek(placement, "upgrade")) ||
-           size_of(peek(placement, "gauges")) > 0;
+           size_of(peek(placement, "gauges")) > 0 || is_object(peek(placement, "member"));
 }

@@ -57,8 +57,9 @@ static void take_forecast(struct outlook *outlook, jv forecast)
             put(&outlook->held, jv_true(), text_at(row, "node"));
             continue;
         }
-        put(&outlook->fates, jv_string(same_text(text_at(row, "reason"), "removed") ? "remove" : "restart"),
-            text_at(row, "pod"));
+        if (*text_at(row, "pod"))
+            put(&outlook->fates, jv_string(same_text(text_at(row, "reason"), "removed") ? "remove" : "restart"),
+                text_at(row, "pod"));
         each_item (pod, peek(row, "evicts"))
             put(&outlook->fates, jv_string("evict"), text_of(pod));
         each_item (pod, peek(row, "restartsWith")) {

@@ -26,7 +26,8 @@ static jv node_manifest(jv *models, const char *name, jv node)
     drop(&row, "labels");
     scoped jv key = json_text(row);
     if (is_null(peek_field(*models, key))) {
-        scoped jv input = object_of("class", object_of("runtime", copy_at(row, "runtime")), "node", jv_copy(row));
+        scoped jv input = object_of(
+            "class", object_of("runtime", copy_at(row, "runtime"), "info", copy_at(row, "info")), "node", jv_copy(row));
         jv model = rule_call(WORLD_RULES, "recorded_node", input);
         if (failed(model))
             return model;

@@ -22,7 +22,7 @@ static jv pods_by_node(const struct source *source)
     jv nodes = jv_array();
     each_field (key, row, forecast) {
         scoped jv namespaces = jv_object();
-        each_item (pod_key, peek(row, "evicts")) {
+        each_item (pod_key, true_at(row, "deletes") ? jv_null() : peek(row, "evicts")) {
             jv pod = snapshot_get(&source->judged, "pod", text_of(pod_key));
             scoped jv name = copy_at(pod, "namespace");
             append_at(&namespaces, text_of(name), pod);

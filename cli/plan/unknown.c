@@ -63,7 +63,9 @@ static jv pod_facts(const struct snapshot *seen)
         scoped jv daemonset = snapshot_get(seen, "object", text_of(key));
         jv owner = object_controller(daemonset);
         scoped jv owner_key = jv_string_fmt("%s/%s", text_at(owner, "kind"), text_at(owner, "name"));
-        put(&running, jv_true(), text_of(owner_key));
+        scoped jv in_namespace = object_namespaced_owner(daemonset, owner);
+        put(&running, jv_true(),
+            text_of(snapshot_text(seen, "object", text_of(in_namespace)).at ? in_namespace : owner_key));
     }
     return object_of("running", running, "users", jv_bool(users));
 }

@@ -21,7 +21,8 @@ jv family_files(void)
     kinds = jv_array();
     each_item (name, option("families")) {
         scoped jv file = family_file(text_of(name));
-        if (is_null(peek(file, "data", "upgrade")))
+        /* Only a driver that is a pod has anything to be released. */
+        if (is_null(peek(file, "data", "upgrade")) || !is_null(peek(file, "data", "upgrade", "loader")))
             continue;
         each_item (kind, peek(file, "resources"))
             push(&kinds, jv_copy(kind));

@@ -12,7 +12,7 @@
 /* These fields of the rows change while the fleet stays the same, or have no bearing on a plan. */
 #define PASSING_NODE_FIELDS "uid class lacks labels annotations bootID conditions shortfalls"
 #define KEPT_POD_FIELDS \
-    "node labels owner phase resources claims selects toleratesCordon emptyDir mirror runtimeClass deviceSign"
+    "node labels owner phase resources claims selects toleratesCordon emptyDir mirror runtimeClass deviceSign mounts"
 
 enum { PAGE_ITEMS = 200 };
 
@@ -99,6 +99,8 @@ static jv node_entry(const struct source *source, const char *name, jv row, jv l
     leave_stage(&node);
     if (*text_at(class, "runtime"))
         put(&node, copy_at(class, "runtime"), "runtime");
+    if (is_object(peek(class, "info")))
+        put(&node, copy_at(class, "info"), "info");
     if (is_object(forecast) && !is_among(text_at(forecast, "reason"), "requested repair"))
         put(&node, jv_string(same_text(text_at(forecast, "flow"), "restart-only") ? "restart-only" : "driver"),
             "outdated");

@@ -33,6 +33,8 @@ static void offer_objects(jv *subjects, const struct snapshot *tables)
         scoped jv object = snapshot_get(tables, "object", entry->key);
         jv owner = peek_item(peek(object, "metadata", "ownerReferences"), 0);
         scoped jv key = jv_string_fmt("%s/%s", text_at(owner, "kind"), text_at(owner, "name"));
+        if (!snapshot_text(tables, "verdict", text_of(key)).at)
+            value_replace(&key, object_namespaced_owner(object, owner));
         if (snapshot_text(tables, "verdict", text_of(key)).at)
             offer(subjects, entry->key, object_of("resource", value_take(&key), "via", jv_string(entry->key)));
     }

@@ -7,7 +7,8 @@ static jv generalised(jv value, const char *boot_id)
     const char *text = text_of(value), *space = strrchr(text, ' '), *word = space ? space + 1 : text;
     if (!starts_with(word, BOOT_WORD))
         return jv_copy(value);
-    bool is_this = same_text(word + strlen(BOOT_WORD), boot_id);
+    /* A node that is rebuilt from a recording has the word as its class had it. */
+    bool is_this = same_text(word + strlen(BOOT_WORD), boot_id) || same_text(word, BOOT_THIS);
     return jv_string_fmt("%.*s%s", (int)(word - text), text, is_this ? BOOT_THIS : BOOT_EARLIER);
 }
 

@@ -8,6 +8,10 @@ def given: select(. != null and . != "" and . != [] and . != {});
 
 def key: [.kind, (.metadata.namespace | given), .metadata.name] | join("/");
 
+# In: an object's metadata. Out: the keys that its owners may have, as each is cluster-scoped or in its namespace.
+def owner_keys:
+  .namespace as $namespace | .ownerReferences[]? | "\(.kind)/\(.name)", "\(.kind)/\($namespace)/\(.name)";
+
 def is_paused: .metadata.annotations["rigger/paused"] | . != null and . != "false";
 
 # In: a map of labels. Out: whether it has every pair of $selector.

@@ -38,6 +38,12 @@ bool object_paused(jv object)
     return !is_null(mark) && !same_text(text_of(mark), "false");
 }
 
+jv object_namespaced_owner(jv object, jv reference)
+{
+    return jv_string_fmt("%s/%s/%s", text_at(reference, "kind"), text_at(object, "metadata", "namespace"),
+                         text_at(reference, "name"));
+}
+
 jv object_intent(jv row)
 {
     jv intent = jv_copy(row);

@@ -12,6 +12,8 @@ must_use jv object_key(jv object); /* KIND/NAME or KIND/NAMESPACE/NAME */
 /* The parts of a key, as {kind, name} and maybe namespace. */
 must_use jv key_parts(const char *key);
 jv object_controller(jv object); /* lent: its controller's owner reference, or null */
+/* The key that this owner of the object has if its kind is namespaced. */
+must_use jv object_namespaced_owner(jv object, jv reference);
 bool object_paused(jv object);
 /* A resource's row without its status and resourceVersion, so that writing the status does not count as a change. */
 must_use jv object_intent(jv row);

@@ -90,7 +90,10 @@ data:
         monitor: boolean
         means: text
   upgrade:
-    strategy: {$oneOf: [replace-pod]}
+    strategy: {$oneOf: [replace-pod, switch-label]}
+    loader: text
+    taint: {key!: text, value: text, effect!: text}
+    mounts: [text]
     states: {done: text, required: text, cordon: text, jobs: text, eviction: text, drain: text, restart: text,
              validation: text, uncordon: text, failed: text}
     claims: text
@@ -105,6 +108,8 @@ data:
       validationSince: text
       pool: text
       client: text
+      operand: text
+      retry: text
     clientPause: text
     driverPods: [selector]
     hostDriverPods: [selector]

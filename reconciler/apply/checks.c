@@ -58,7 +58,8 @@ jv checks_verdict(const char *node, jv step)
     scoped jv as_rendered = check_or_await(node, text_at(checks, "daemonSet"));
     if (!true_at(checks, "admission")) /* A node may join the queue for a DaemonSet that cannot be written. */
         return jv_bool(is_true(as_rendered) || is_string(as_rendered));
-    return is_true(as_rendered) ? admission_result(node, step) : value_take(&as_rendered);
+    bool makes_pods = starts_with(text_at(checks, "daemonSet"), "DaemonSet/");
+    return is_true(as_rendered) && makes_pods ? admission_result(node, step) : value_take(&as_rendered);
 }
 
 void checks_on_turn(void)

@@ -177,7 +177,8 @@ static jv *copy_to_heap(jv pod)
 
 static void send_eviction(jv pod)
 {
-    scoped jv path = core_path("pods", text_at(pod, "namespace"), text_at(pod, "name"), "eviction");
+    bool deletes = true_at(pod, "deletes");
+    scoped jv path = core_path("pods", text_at(pod, "namespace"), text_at(pod, "name"), deletes ? NULL : "eviction");
     if (failed(path)) {
         log_error(path);
         this_round.aborted = true;
@@ -185,8 +186,14 @@ static void send_eviction(jv pod)
     }
     scoped jv url = jv_string_fmt("%s%s", text_of(path), this_round.phase == DRY_RUNS ? "?dryRun=All" : "");
     scoped jv body = eviction_of(pod);
+    if (deletes) {
+        value_replace(&body, copy_at(body, "deleteOptions"));
+        /* The API server reads a deletion's options from its body alone, if it has one. */
+        if (this_round.phase == DRY_RUNS)
+            put(&body, JV_ARRAY(jv_string("All")), "dryRun");
+    }
     this_round.unanswered++;
-    api_send(&(struct api_request){.method = "POST",
+    api_send(&(struct api_request){.method = deletes ? "DELETE" : "POST",
                                    .path = text_of(url),
                                    .content_type = API_JSON,
                                    .body = body,
@@ -218,6 +225,8 @@ static void list_budgets(void)
     scoped jv counts = jv_object();
     each_item (pod, this_round.all) {
         const char *namespace_name = text_at(pod, "namespace");
+        if (true_at(pod, "deletes"))
+            continue;
         put(&counts, jv_number(number_at(counts, namespace_name) + 1), namespace_name);
         if (number_at(counts, namespace_name) != (this_round.by_budget ? 1 : 2))
             continue;

@@ -59,7 +59,9 @@ static bool shows(jv view, jv change)
                 return false;
         }
     }
-    jv cordon = peek(change, "unschedulable");
+    jv cordon = peek(change, "unschedulable"), added = peek(change, "addTaint", "key");
+    if (is_string(added) && taint_index(view, added) < 0)
+        return false;
     return (is_null(cordon) || is_true(cordon) == true_at(view, "unschedulable")) &&
            taint_index(view, peek(change, "removeTaint")) < 0;
 }
@@ -122,6 +124,17 @@ static void add_section(jv *operations, jv view, jv change, const char *section)
     }
 }
 
+/* This appends, and so undoes no taint that someone else has just set. */
+static void add_taint(jv *operations, jv view, jv taint)
+{
+    if (!size_of(peek(view, "taints"))) {
+        scoped jv none = jv_array();
+        add_operation(operations, "test", "/spec/taints", jv_null());
+        add_operation(operations, "add", "/spec/taints", none);
+    }
+    add_operation(operations, "add", "/spec/taints/-", taint);
+}
+
 static jv operations_for(jv view, jv change)
 {
     jv operations = jv_array(), cordon = peek(change, "unschedulable"),
@@ -142,6 +155,8 @@ static jv operations_for(jv view, jv change)
         add_operation(&operations, "test", text_of(key), peek(change, "removeTaint"));
         add_operation(&operations, "remove", text_of(item), jv_null());
     }
+    if (is_object(peek(change, "addTaint")))
+        add_taint(&operations, view, peek(change, "addTaint"));
     return operations;
 }
 

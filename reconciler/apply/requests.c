@@ -49,6 +49,8 @@ jv eviction_of(jv pod)
     jv body = object_of("apiVersion", jv_string("policy/v1"), "kind", jv_string("Eviction"), "metadata",
                         object_of("name", copy_at(pod, "name"), "namespace", copy_at(pod, "namespace")));
     put(&body, copy_at(pod, "uid"), "deleteOptions", "preconditions", "uid");
+    if (is_number(peek(pod, "gracePeriodSeconds")))
+        put(&body, copy_at(pod, "gracePeriodSeconds"), "deleteOptions", "gracePeriodSeconds");
     return body;
 }
 

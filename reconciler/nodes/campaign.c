@@ -18,7 +18,9 @@ bool campaign_is_staged(const struct campaign *campaign)
 
 bool campaign_keeps_proven(const struct campaign *campaign)
 {
-    return campaign_is_staged(campaign) && size_of(peek(campaign->record, "provenTemplates"));
+    const struct family *family = rollout_family(campaign->rollout);
+    return campaign_is_staged(campaign) && size_of(peek(campaign->record, "provenTemplates")) &&
+           !(family && family->strategy->cannot_roll_back);
 }
 
 bool campaign_has_failed(const struct campaign *campaign)

@@ -2,6 +2,26 @@
 
 #include "reconciler/nodes/annotations.h"
 
+jv cordon_taint(const struct family *family)
+{
+    return peek(family->upgrade, "taint");
+}
+
+bool cordon_shows(const struct family *family, jv node_row)
+{
+    if (is_null(cordon_taint(family)))
+        return true_at(node_row, "unschedulable");
+    each_item (taint, peek(node_row, "taints"))
+        if (same(peek(taint, "key"), peek(cordon_taint(family), "key")))
+            return true;
+    return false;
+}
+
+bool cordon_is_inherited(const struct node_view *view)
+{
+    return view->cordoned && is_object(cordon_taint(view->family)) && view->state == STATE_NONE && view->work.managed;
+}
+
 bool cordon_is_ours(const struct step *step)
 {
     return same_text(step_annotation(step, ANNOTATION_CORDON), "true") &&
@@ -18,7 +38,9 @@ static bool is_our_manager(const struct step *step, const char *manager)
 
 void cordon_review(struct step *step)
 {
-    const char *manager = text_at(step->view->row, "cordonedBy");
+    const char *manager = is_null(cordon_taint(step->view->family)) ? text_at(step->view->row, "cordonedBy") : "";
+    if (cordon_is_inherited(step->view))
+        step_enter(step, STATE_RESTART);
     /* A node that is under way without our annotation was started by a predecessor. */
     if (under_way(step->state) && !*step_annotation(step, ANNOTATION_CORDON)) {
         step_annotate(step, ANNOTATION_CORDON,

@@ -24,6 +24,8 @@ static jv protection_of(const struct node_view *view, jv row, bool drain)
                                              "stopped for the upgrade, or take it off the node",
                                              view->family->keys.client)
                              : jv_string("take that DaemonSet off the node"));
+    } else if (!pod_row_finished(row) && has_text(peek(rules->source, "ignoreNamespaces"), text_at(row, "namespace"))) {
+        cause = "holds a GPU and is in one of ignoreNamespaces";
     } else if (drain && drain_spares(view, row)) {
         cause = "holds a GPU and is spared by the drain";
     } else if (!pod_row_finished(row) && true_at(row, "emptyDir") && !rules->empty_dir) {
@@ -41,7 +43,7 @@ static jv protection_of(const struct node_view *view, jv row, bool drain)
                            : jv_string("let it finish or take it off the node"));
 }
 
-static void must_go(struct eviction_list *list, const struct workload *pod, jv row, jv block, bool gpu)
+static void must_go(struct eviction_list *list, const struct workload *pod, jv row, jv block, bool gpu, jv rules)
 {
     bool may_return = gpu && true_at(row, "toleratesCordon") && is_object(peek(row, "owner"));
     push(&list->left, jv_string(pod->key));
@@ -50,6 +52,10 @@ static void must_go(struct eviction_list *list, const struct workload *pod, jv r
     } else if (is_null(block)) {
         jv more = object_of("labels", copy_at(row, "labels"), "ready", jv_bool(true_at(row, "ready")), "gpu",
                             jv_bool(gpu), "mayReturn", jv_bool(may_return));
+        if (is_number(peek(rules, "gracePeriodSeconds")) && number_at(rules, "gracePeriodSeconds") >= 0)
+            put(&more, copy_at(rules, "gracePeriodSeconds"), "gracePeriodSeconds");
+        if (true_at(rules, "deletes"))
+            put(&more, jv_true(), "deletes");
         push(&list->evict, jv_object_merge(pod_reference(pod->key, text_at(row, "uid")), more));
     } else {
         push(&list->blocks, jv_object_set(jv_copy(block), jv_string("pod"), jv_string(pod->key)));
@@ -65,7 +71,7 @@ struct eviction_list eviction_list_of(const struct node_view *view, bool drain)
         bool stays = true_at(row, "mirror") || (pod_row_of_daemonset(row) && !pod_row_finished(row));
         if (gpu || (drain && !stays && !drain_spares(view, row))) {
             scoped jv block = protection_of(view, row, drain);
-            must_go(&list, pod, row, block, gpu);
+            must_go(&list, pod, row, block, gpu, drain ? jv_null() : view->rollout->policy.deletion.source);
         }
     }
     return list;

@@ -440,9 +440,19 @@ static bool tries_again(struct step *step)
     return step->state != STATE_FAILED;
 }
 
+static bool is_asked_to_retry(const struct node_view *view)
+{
+    const char *label = text_at(view->family->upgrade, "keys", "retry");
+    return same_text(text_at(view->node->class->labels, label), view->family->state_names[STATE_REQUIRED]);
+}
+
 static void state_failed(struct step *step)
 {
     const struct node_view *view = step->view;
+    if (view->state == STATE_FAILED && is_asked_to_retry(view)) {
+        step_enter(step, STATE_RESTART);
+        return;
+    }
     if (view->state == STATE_FAILED && !view->work.unsure) {
         if (view->work.due && !view_is_stopped(view) && tries_again(step))
             return;
@@ -471,6 +481,8 @@ void machine_run(struct step *step)
         [STATE_DRAIN] = state_drain,       [STATE_RESTART] = state_restart, [STATE_VALIDATION] = state_validation,
         [STATE_UNCORDON] = state_uncordon, [STATE_FAILED] = state_failed,
     };
+    if (is_asked_to_retry(step->view))
+        put(&step->labels, jv_null(), text_at(step->view->family->upgrade, "keys", "retry"));
     if (!under_way(step->state))
         state_at_rest(step);
     enum state last = STATE_NONE;

@@ -20,11 +20,17 @@ static jv value_of(const struct policy *policy, const char *section, const char 
     return section ? peek(policy->source, section, name) : peek(policy->source, name);
 }
 
+/* What the resource calls a field or section of the policy. */
+static const char *own_name(const struct policy *policy, const char *name)
+{
+    return *text_at(policy->source, "names", name) ? text_at(policy->source, "names", name) : name;
+}
+
 static void refuse(struct policy *policy, const char *section, const char *name, const char *cause, const char *fix)
 {
     scoped jv shown = json_text(value_of(policy, section, name));
-    jv field = section ? jv_string_fmt("%s.%s.%s", policy_field(policy), section, name)
-                       : jv_string_fmt("%s.%s", policy_field(policy), name);
+    jv field = section ? jv_string_fmt("%s.%s.%s", policy_field(policy), own_name(policy, section), name)
+                       : jv_string_fmt("%s.%s", policy_field(policy), own_name(policy, name));
     push(&policy->faults,
          object_of("field", field, "cause", jv_string_fmt("%.100s %s", text_of(shown), cause), "fix", jv_string(fix)));
 }
@@ -77,7 +83,8 @@ static void read_unavailable(struct policy *policy)
 static struct eviction_rules read_eviction_rules(struct policy *policy, const char *section)
 {
     return (struct eviction_rules){
-        .section = section,
+        .section = own_name(policy, section),
+        .source = peek(policy->source, section),
         .force = is_true(value_of(policy, section, "force")),
         .empty_dir = is_true(value_of(policy, section, "deleteEmptyDir")),
         .timeout = read_count(policy, section, "timeoutSeconds", DEFAULT_TIMEOUT),

@@ -8,6 +8,7 @@
 /* The rules by which pods are taken off a node. One set is for GPU pods, and one for all pods in a drain. */
 struct eviction_rules {
     const char *section;
+    jv source; /* This is that section, lent by the policy. */
     bool force, empty_dir;
     double timeout;
 };

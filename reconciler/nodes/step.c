@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "reconciler/nodes/annotations.h"
+#include "reconciler/nodes/cordon.h"
 
 #define format_rest(text, format)                \
     va_list arguments;                           \
@@ -128,7 +129,7 @@ static jv state_label(const struct step *step)
 static jv conditions(const struct node_view *view)
 {
     const struct family *own = view->family;
-    jv expect = object_of("unschedulable", jv_bool(view->cordoned));
+    jv expect = object_of("unschedulable", jv_bool(true_at(view->row, "unschedulable")));
     each_family (family)
         put(&expect, copy_at(view->row, "labels", family->keys.state), "labels", family->keys.state);
     if (*own->keys.skip)
@@ -137,6 +138,16 @@ static jv conditions(const struct node_view *view)
     for (size_t i = 0; i < sizeof of_cordon / sizeof *of_cordon; i++)
         put(&expect, copy_at(view->row, "annotations", of_cordon[i]), "annotations", of_cordon[i]);
     return expect;
+}
+
+static void add_cordon(jv *patch, jv taint, bool cordoned)
+{
+    if (is_null(taint))
+        put(patch, jv_bool(cordoned), "unschedulable");
+    else if (cordoned)
+        put(patch, jv_copy(taint), "addTaint");
+    else
+        put(patch, copy_at(taint, "key"), "removeTaint");
 }
 
 static jv make_patch(const struct step *step)
@@ -156,10 +167,10 @@ static jv make_patch(const struct step *step)
     each_field (key, value, seen)
         if (is_null(peek(step->annotations, text_of(key))))
             put(&patch, jv_null(), "annotations", text_of(key));
-    if (step->cordoned != view->cordoned)
-        put(&patch, jv_bool(step->cordoned), "unschedulable");
     if (step->remove_taint)
         put(&patch, jv_string(step->remove_taint), "removeTaint");
+    if (step->cordoned != view->cordoned)
+        add_cordon(&patch, cordon_taint(view->family), step->cordoned);
     if (!is_null(patch))
         put(&patch, conditions(view), "expect");
     return value_take(&patch);

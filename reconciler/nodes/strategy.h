@@ -2,7 +2,8 @@
  * prove that it has succeeded.
  *
  * Everything else is the same for every strategy, and is in this folder: the budget, the queues, the cordon, waiting
- * for jobs, eviction, timeouts and failure. A strategy never changes a node's state or its cordon. */
+ * for jobs, eviction, timeouts and failure. A strategy never changes a node's state, and leaves its cordon alone while
+ * the old driver is there. */
 #pragma once
 #include "common/base/value.h"
 
@@ -12,7 +13,8 @@ struct rollout;
 struct step;
 
 struct strategy {
-    const char *name; /* A family chooses it by this name, in `data.upgrade.strategy`. */
+    const char *name;      /* A family chooses it by this name, in `data.upgrade.strategy`. */
+    bool cannot_roll_back; /* No node can get another driver than the one that the spec asks for. */
     /* Gives whatever the strategy wants to keep of the family's `upgrade`, as its `strategy_settings`. */
     jv (*read_settings)(const struct family *family);
 
@@ -33,6 +35,9 @@ struct strategy {
     /* Gives the part of a pod's spec with which the next driver's images are pulled: `containers`, each with `name`,
      * `image` and maybe `imagePullPolicy`, and whatever gives access to them. It may be NULL, or give null. */
     jv (*images)(const struct node_view *view);
+    /* Gives the `reason`, `flow` and whatever else it knows of the node's `forecast` row, or null if the driver stays.
+     * It is NULL for a strategy whose drivers are pods, which the forecast follows itself. */
+    jv (*foresee)(const struct node_view *view);
 
     /* Makes the changes that disturb nothing, and so need no slot. */
     void (*tidy)(struct step *step);

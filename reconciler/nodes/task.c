@@ -17,7 +17,7 @@ bool tasks_add(const char *key, jv row)
 {
     const struct family *family = family_named(text_at(row, "labels", FAMILY_LABEL));
     if (!family || !same_text(text_at(row, "namespace"), family->namespace_name) ||
-        !starts_with(text_at(row, "name"), NAME_START) || !is_null(peek(row, "owner")))
+        !*text_at(row, "labels", PURPOSE_LABEL) || !is_null(peek(row, "owner")))
         return false;
     struct entry *entry = map_add(&tasks, key);
     struct task *task = entry->value = allocate(sizeof *task);
@@ -73,12 +73,11 @@ const char *task_refusal(const struct node_view *view)
     return view_annotation(view, ANNOTATION_TASK_REFUSED);
 }
 
-const struct task *task_run(struct step *step, const char *purpose, jv order, jv spec)
+static const struct task *run_pod(struct step *step, jv pod)
 {
     const struct node_view *view = step->view;
-    scoped jv identity = JV_ARRAY(copy_at(view->row, "uid"), jv_string(view->family->name), jv_copy(order));
-    scoped jv hash = hash_text(hash_value(identity)), name = jv_string_fmt(NAME_START "%s-%s", purpose, text_of(hash));
-    scoped jv key = jv_string_fmt("%s/%s", view->family->namespace_name, text_of(name));
+    const char *name = text_at(pod, "metadata", "name");
+    scoped jv key = jv_string_fmt("%s/%s", view->family->namespace_name, name);
     const struct task *task = map_get(&tasks, text_of(key));
     push(&step->tasks, jv_copy(key));
     if (task && !true_at(task->row, "deleting")) {
@@ -86,13 +85,31 @@ const struct task *task_run(struct step *step, const char *purpose, jv order, jv
         return task;
     }
     if (!task)
-        push(&step->start, object_of("namespace", jv_string(view->family->namespace_name), "name", jv_copy(name), "pod",
-                                     pod_of(view, text_of(name), purpose, spec)));
+        push(&step->start, object_of("namespace", jv_string(view->family->namespace_name), "name", jv_string(name),
+                                     "pod", jv_copy(pod)));
     if (*task_refusal(view))
         step_wait(step, "task", NULL, "the API server to accept pod %s", task_refusal(view));
     else
         step_wait(step, "task", NULL, "pod %s to be created", text_of(key));
     return NULL;
+}
+
+const struct task *task_run(struct step *step, const char *purpose, jv order, jv spec)
+{
+    const struct node_view *view = step->view;
+    scoped jv identity = JV_ARRAY(copy_at(view->row, "uid"), jv_string(view->family->name), jv_copy(order));
+    scoped jv hash = hash_text(hash_value(identity)), name = jv_string_fmt(NAME_START "%s-%s", purpose, text_of(hash));
+    scoped jv pod = pod_of(view, text_of(name), purpose, spec);
+    return run_pod(step, pod);
+}
+
+const struct task *task_run_named(struct step *step, const char *purpose, const char *name, jv spec)
+{
+    scoped jv pod = pod_of(step->view, name, purpose, spec);
+    drop(&pod, "metadata", "ownerReferences");
+    drop(&pod, "spec", "automountServiceAccountToken");
+    drop(&pod, "spec", "enableServiceLinks");
+    return run_pod(step, pod);
 }
 
 static bool is_of_family(const struct task *task, const struct family *family)

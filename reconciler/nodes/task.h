@@ -21,6 +21,8 @@ void tasks_forget(void);
 /* Asks for a pod with this spec on the step's node. `purpose` is one word. Another `order`, which may be any value,
  * asks for another pod. This gives NULL until the pod exists, and then says in the step that it is awaited. */
 const struct task *task_run(struct step *step, const char *purpose, jv order, jv spec);
+/* The same for a pod whose name is given, and which has no owner and gets its ServiceAccount's token. */
+const struct task *task_run_named(struct step *step, const char *purpose, const char *name, jv spec);
 /* Why the API server refuses to make the pod that the node asks for, or "". */
 const char *task_refusal(const struct node_view *view);
 /* Lends the node's pod for that purpose, whatever its order, or gives NULL. */

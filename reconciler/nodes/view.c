@@ -1,6 +1,7 @@
 #include "reconciler/nodes/view.h"
 
 #include "common/stage/object.h"
+#include "reconciler/nodes/cordon.h"
 #include "reconciler/nodes/holder.h"
 #include "reconciler/nodes/member.h"
 #include "reconciler/nodes/strategy.h"
@@ -30,7 +31,7 @@ void view_take(struct node_view *view, struct node *node, jv row, const struct f
     jv rollout = peek(view->placement, "upgrade");
     view->rollout = is_string(rollout) ? rollout_of(text_of(rollout)) : NULL;
     view->state = family_state(family, row);
-    view->cordoned = true_at(row, "unschedulable");
+    view->cordoned = cordon_shows(family, row);
     view->not_ready = true_at(row, "notReady");
     view->lost_at = view->not_ready ? number_at(row, "notReadySince") + LONG_UNREADY_SECONDS : 0;
     view->skipped = same_text(text_at(row, "labels", family->keys.skip), "true");
@@ -66,6 +67,8 @@ bool view_is_stopped(const struct node_view *view)
 
 bool view_is_unavailable(const struct node_view *view)
 {
+    if (view->rollout && true_at(view->rollout->policy.source, "countsOnlyUpgrades"))
+        return view->cordoned || view->other_holder;
     return view->cordoned || view->not_ready || view->other_holder || view->driver.broken ||
            (view->driver.expected && !view->driver.present);
 }

@@ -1,7 +1,9 @@
 #include "reconciler/nodes/waits.h"
 
+#include "common/format/placement.h"
 #include "common/stage/object.h"
 #include "reconciler/nodes/annotations.h"
+#include "reconciler/nodes/cordon.h"
 #include "reconciler/nodes/counts.h"
 #include "reconciler/nodes/obstacle.h"
 #include "reconciler/nodes/phrases.h"
@@ -70,7 +72,10 @@ bool waits_for_users(struct step *step)
         return true;
     }
     step_wait(step, "job", text_of(peek_item(users, 0)), "%s to finish before its driver goes", text_of(pods));
-    step_suggest(step, "rigger evicts nothing for this; to keep new jobs away: kubectl cordon %s", view->node->name);
+    jv taint = cordon_taint(view->family);
+    scoped jv text = is_null(taint) ? jv_string("") : taint_text(taint);
+    step_suggest(step, "rigger evicts nothing for this; to keep new jobs away: kubectl %s %s%s%s",
+                 is_null(taint) ? "cordon" : "taint node", view->node->name, is_null(taint) ? "" : " ", text_of(text));
     return true;
 }
 

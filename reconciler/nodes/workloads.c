@@ -114,6 +114,9 @@ static bool asks_for_gpu(const struct node_view *view, jv row)
         each_item (start, resources)
             if (starts_with(text_of(name), text_of(start)))
                 return true;
+    each_item (pattern, pod_row_of_daemonset(row) ? jv_null() : peek(row, "mounts"))
+        if (has_text(peek(view->family->upgrade, "mounts"), text_of(pattern)))
+            return true;
     each_item (name, peek(row, "claims")) {
         scoped jv claim = jv_string_fmt("ResourceClaim/%s/%s", text_at(row, "namespace"), text_of(name));
         if (!(families_spared_by(text_of(claim)) & bit_of(view->family)))
@@ -140,6 +143,12 @@ bool workload_is_job(const struct node_view *view, jv row)
 bool workload_is_user(const struct node_view *view, jv row)
 {
     return workload_holds_gpu(view, row) || workload_is_job(view, row);
+}
+
+bool workload_is_operand(const struct node_view *view, jv row)
+{
+    return pod_row_of_daemonset(row) && same_text(text_at(row, "namespace"), view->family->namespace_name) &&
+           is_string(peek(row, "labels", text_at(view->family->upgrade, "keys", "operand"))) && !pod_row_finished(row);
 }
 
 bool workload_is_client(const struct node_view *view, jv row)

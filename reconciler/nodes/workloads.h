@@ -30,6 +30,8 @@ bool workload_is_job(const struct node_view *view, jv row);
 /* It is one or the other of those. */
 bool workload_is_user(const struct node_view *view, jv row);
 /* It is a DaemonSet's GPU pod that selects on the family's client label, so that pausing that label stops it. */
+/* It is a pod of one of the family's own DaemonSets, and has the label `keys.operand`. */
+bool workload_is_operand(const struct node_view *view, jv row);
 bool workload_is_client(const struct node_view *view, jv row);
 /* It runs, and so may have opened a GPU without asking for one. */
 bool workload_may_use_gpu(const struct node_view *view, jv row);

@@ -9,6 +9,7 @@
 #include "reconciler/nodes/obstacle.h"
 #include "reconciler/nodes/policy-status.h"
 #include "reconciler/nodes/schedule.h"
+#include "reconciler/nodes/strategy.h"
 #include "reconciler/nodes/waves.h"
 #include "reconciler/nodes/workloads.h"
 #include "reconciler/upgrade/candidate.h"
@@ -150,7 +151,7 @@ static void add_companions(jv *row, const struct node_view *view, bool unloads)
     each_operand (pod, view->node, view->family, POD_VALIDATOR)
         if (view->work.managed && view->driver.expected && !pod->deleting && !pod->unbound)
             push(&restarted, jv_string(pod->key));
-    put(row, restarted, "restartsWith");
+    put(row, jv_array_concat(restarted, workloads_where(view, workload_is_operand)), "restartsWith");
 }
 
 static jv why_held(const struct node_view *view)
@@ -177,8 +178,8 @@ static void add_hold(jv *row, const struct node_view *view)
         put(row, copy_at(obstacle, "fix"), "fix");
 }
 
-/* Gives the node's row, without its wave unless that is known at once. It is null if the node keeps its driver. */
-static jv forecast_of(const struct node_view *view)
+/* This is `foresee` of struct strategy for a driver that is a pod. */
+static jv fate_of_pod(const struct node_view *view)
 {
     const struct findings *found = findings_of(view);
     const struct pod *own = found->old ? found->old : found->target, *pod = own ? own : found->other;
@@ -189,15 +190,28 @@ static jv forecast_of(const struct node_view *view)
         return jv_null();
     const char *flow = pushed_off ? "immediate" : flow_of(view, pod);
     const char *reason = pushed_off ? "removed" : reason_of(view, pod);
-    bool at_once = same_text(flow, "immediate");
-    jv row = object_of("family", jv_string(view->family->name), "node", jv_string(view->node->name), "rollout",
-                       copy_at(view->placement, "upgrade"), "pod", jv_string(pod->key), "daemonSet",
-                       pod->set ? copy_at(pod->set->facts, "key") : jv_null(), "reason", jv_string(reason), "flow",
-                       jv_string(flow), "podsKnown", jv_bool(view->family->offline || fleet_sees_pods(view->node)));
+    jv row = object_of("pod", jv_string(pod->key), "daemonSet", pod->set ? copy_at(pod->set->facts, "key") : jv_null(),
+                       "reason", jv_string(reason), "flow", jv_string(flow));
     if (view->driver.expected && !pushed_off) {
         put(&row, copy_at(found->successor, "key"), "successor");
         put(&row, family_annotation(view->family, ANNOTATION_OBSTACLE), "obstacleAnnotation");
     }
+    return row;
+}
+
+/* Gives the node's row, without its wave unless that is known at once. It is null if the node keeps its driver. */
+static jv forecast_of(const struct node_view *view)
+{
+    const struct strategy *strategy = view->family->strategy;
+    jv row = strategy->foresee ? strategy->foresee(view) : fate_of_pod(view);
+    if (is_null(row))
+        return row;
+    scoped jv flow_text = copy_at(row, "flow");
+    const char *flow = text_of(flow_text);
+    put(&row, jv_string(view->family->name), "family");
+    put(&row, jv_string(view->node->name), "node");
+    put(&row, copy_at(view->placement, "upgrade"), "rollout");
+    put(&row, jv_bool(view->family->offline || fleet_sees_pods(view->node)), "podsKnown");
     if (same_text(flow, "full"))
         add_workloads(&row, view);
     if (same_text(flow, "when-empty"))
@@ -207,7 +221,7 @@ static jv forecast_of(const struct node_view *view)
     else
         put(&row, workloads_where(view, workload_holds_gpu), "users");
     enum node_list list = view_counts(view).list;
-    if (at_once || list == LIST_AWAITS_JOBS)
+    if (same_text(flow, "immediate") || list == LIST_AWAITS_JOBS)
         put(&row, jv_number(1), "wave");
     else if (list >= LIST_SET_ASIDE)
         add_hold(&row, view);

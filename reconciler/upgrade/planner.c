@@ -2,12 +2,13 @@
 
 #include "reconciler/nodes/campaign.h"
 #include "reconciler/nodes/maintenance.h"
+#include "reconciler/switch/switch.h"
 #include "reconciler/upgrade/health-rows.h"
 #include "reconciler/upgrade/pods.h"
 #include "reconciler/upgrade/rendered.h"
 #include "reconciler/upgrade/replace.h"
 
-static const struct strategy *const STRATEGIES[] = {&replace_pod, NULL};
+static const struct strategy *const STRATEGIES[] = {&replace_pod, &switch_label, NULL};
 
 void planner_read(double now)
 {

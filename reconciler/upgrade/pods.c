@@ -108,6 +108,7 @@ static void read_pod(const char *key)
     jv labels = peek(row, "labels");
     /* A pod that no DaemonSet has made is a user's, whichever labels it has. */
     bool is_orphan = is_null(peek(row, "owner")) && *text_at(labels, REVISION_LABEL), is_operand = false;
+    bool is_stopped = false; /* An upgrade stops it. */
     each_family (family) {
         if (!same_text(text_at(row, "namespace"), family->namespace_name) || !(pod_row_of_daemonset(row) || is_orphan))
             continue;
@@ -118,10 +119,11 @@ static void read_pod(const char *key)
             return;
         }
         is_operand = !is_orphan;
+        is_stopped |= is_string(peek(labels, text_at(family->upgrade, "keys", "operand")));
     }
     /* The other operands are on every node. Unless they use a device, they are neither waited for nor evicted. */
     bool uses_device = size_of(peek(row, "claims")) || size_of(peek(row, "resources"));
-    if (!true_at(row, "unbound") && (!is_operand || uses_device))
+    if (!true_at(row, "unbound") && (!is_operand || uses_device || is_stopped))
         workloads_add(key, row);
 }
 

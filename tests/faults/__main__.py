@@ -28,7 +28,7 @@ def parse_options():
     add("--each", type=int, default=os.environ.get("FAULTS_EACH", 3),
         help="runs of each kind of fault in the sample (FAULTS_EACH, or 3)")
     add("--scenarios", nargs="+", choices=[*SCENARIOS, "walk"],
-        help=f"all by default, but a sample of 3 of each kind or fewer leaves out {' and '.join(LONG)}")
+        help=f"all by default, but a sample of 3 of each kind or fewer leaves out {', '.join(LONG)}")
     add("--match", default="", metavar="REGEX", help="only runs whose name has this")
     add("--shard", default="1/1", metavar="K/N", help="only the Kth of N parts, as for one of N machines")
     add("--jobs", type=int, default=os.environ.get("JOBS") or 2, help="labs that run at a time (JOBS, or 2)")

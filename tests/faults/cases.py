@@ -10,20 +10,23 @@ KINDS = {"kill": ("kill",), "stale": ("delay", "withhold"),
          "errors": ("refuse", "rotate_token"), "walks": ("wander", "undo")}
 WATCHED = ("nodes", "pods", "daemonsets", "controllerrevisions", "nvidiadrivers", "clusterpolicies", "serviceaccounts",
            "maintenancepolicies")
+WATCHED_FOR_AMD = ("nodes", "pods", "daemonsets", "deviceconfigs", "modules", "nodemodulesconfigs")
 ERRORS = ("409", "429", "500", "403", "reset", "hang")
 VICTIMS = (*STAGES, "run")
 WALKS = 24
 # Over how many runs one error is dealt out to a scenario's requests.
-LANES = {"install": 16, "edit": 6, "delete": 4, "takeover": 16, "upgrade": 12, "staged": 16, "rollback": 12}
+LANES = {"install": 16, "edit": 6, "delete": 4, "takeover": 16, "upgrade": 12, "staged": 16, "rollback": 12,
+         "amd": 12}
 
 
 def _faults(scenario, clean):
-    yield from product(["delay", "withhold"], [resource for resource in WATCHED if resource in clean.changed])
+    watched = WATCHED_FOR_AMD if scenario == "amd" else WATCHED
+    yield from product(["delay", "withhold"], [resource for resource in watched if resource in clean.changed])
     if scenario == "recreate":
         return
     yield from product(["kill"], ["writer"], ["before", "after"], clean.writes)
     yield from (("kill", VICTIMS[lane_of(write, len(VICTIMS)) - 1], "after", write) for write in clean.writes)
-    yield from product(["miss"], [each for each in WATCHED if each != "maintenancepolicies" or scenario in LONG],
+    yield from product(["miss"], [each for each in watched if each != "maintenancepolicies" or scenario in LONG],
                        ["cut", "expire", "gone"])
     yield from product(["break_list"], ["nodes", "nvidiadrivers", "daemonsets", "pods"], ["410", "reset", "truncate"])
     yield from product(["lose_message"], STAGES[:-1], [1, 3], ["one", "rest"])

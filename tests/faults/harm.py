@@ -27,6 +27,8 @@ def _pod_harm(before, after):
 def _node_harm(before, after):
     if after and before["spec"].get("unschedulable") != after["spec"].get("unschedulable"):
         yield f"{after['metadata']['name']} was {'cordoned' if after['spec'].get('unschedulable') else 'uncordoned'}"
+    if after and len(after["spec"].get("taints", [])) > len(before["spec"].get("taints", [])):
+        yield f"{after['metadata']['name']} was tainted"
 
 
 def _owner(item):

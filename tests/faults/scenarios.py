@@ -108,6 +108,16 @@ def rollback(world):
     return _under_policy(world, f"{NEW_VERSION}-crashing")
 
 
+def amd(world):
+    """A new version of AMD's driver, with a GPU pod to evict from one node, and a reboot of each."""
+    job = manifests.job("train", "mi-1")
+    job["spec"]["containers"][0]["resources"]["limits"] = {"amd.com/gpu": "1"}
+    world.create(manifests.amd_node("mi-1"), manifests.amd_node("mi-2"), manifests.device_config("mi"), job)
+    world.start()
+    world.settle()
+    return lambda: world.api.patch("deviceconfigs", "mi", {"spec": {"driver": {"version": "7.0"}}})
+
+
 def _delete_at_once(world, plural, name):
     """Deletes a resource past its finalizer, so that rigger never sees it terminating."""
     def is_gone():
@@ -134,6 +144,7 @@ def recreate(world):
     return act
 
 
-SCENARIOS = {each.__name__: each for each in (install, edit, delete, takeover, upgrade, staged, rollback, recreate)}
+SCENARIOS = {each.__name__: each
+             for each in (install, edit, delete, takeover, upgrade, staged, rollback, amd, recreate)}
 # A clean run of each scenario comes before any fault, so the small sample of `make test` leaves these long ones out.
-LONG = ("staged", "rollback")
+LONG = ("staged", "rollback", "amd")

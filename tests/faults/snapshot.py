@@ -5,13 +5,14 @@ import re
 from lab.client import NAMESPACE, in_parallel
 from lab.manifests import image_of
 
-RESOURCES = ("nvidiadrivers", "clusterpolicies", "maintenancepolicies")
+RESOURCES = ("nvidiadrivers", "clusterpolicies", "maintenancepolicies", "deviceconfigs", "nodemodulesconfigs")
 MADE = ("daemonsets", "configmaps", "services", "serviceaccounts", "roles", "rolebindings", "clusterroles",
         "clusterrolebindings", "runtimeclasses", "servicemonitors", "validatingadmissionpolicies",
-        "validatingadmissionpolicybindings")
+        "validatingadmissionpolicybindings", "modules")
 PLURALS = ("nodes", "pods", *MADE, *RESOURCES)  # causes before effects, as only the first differences are shown
 VOLATILE = {"uid", "resourceVersion", "generation", "observedGeneration", "creationTimestamp", "managedFields",
-            "lastTransitionTime", "clusterIP", "clusterIPs", "deprecated.daemonset.template.generation"}
+            "lastTransitionTime", "upgradeStartTime", "bootId",
+            "clusterIP", "clusterIPs", "deprecated.daemonset.template.generation"}
 NOT_BUILT_IN = "labelSelector=!kubernetes.io/bootstrapping"
 UID_HASH = re.compile(r"(nvidia-gpu-driver-[a-z]+[\d.]+)-[4-9b-f]{1,10}\b")
 

@@ -8,7 +8,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from lab import idle
+from lab import idle, kmm
 from lab.client import Refused
 from lab.manifests import DRIVERS, OWNER, UPGRADE_STATE, image_of
 from lab.operator import RIGGER, Operator
@@ -149,6 +149,7 @@ class World:
             if resource.get("status", {}).get("state") != wanted:
                 yield f"{resource['metadata']['name']} is not {wanted}: {resource.get('status')}"
         yield from self.unfinished_daemonsets()
+        yield from self.unfinished_device_configs()
         images = {pod["spec"].get("nodeName"): image_of(pod) for pod in self.api.items("pods", DRIVERS)}
         for meta in (node["metadata"] for node in self.api.items("nodes", "labelSelector=pool")):
             version = versions.get(meta["labels"].get(OWNER))
@@ -156,6 +157,16 @@ class World:
                 yield f"{meta['name']} does not run its owner's driver"
             if meta["labels"].get(UPGRADE_STATE) != "upgrade-done":
                 yield f"{meta['name']} is in the state {meta['labels'].get(UPGRADE_STATE)}"
+
+    def unfinished_device_configs(self):
+        for resource in self.api.items("deviceconfigs"):
+            nodes = resource.get("status", {}).get("nodeModuleStatus", {"its nodes": {}})
+            for name, node in nodes.items():
+                has_version = node.get("containerImage", "").endswith(resource["spec"]["driver"]["version"])
+                if not has_version or not node["status"].endswith("-Complete"):
+                    yield f"{name} of {resource['metadata']['name']}: {node}"
+                elif hurt := self.api.get("nodes", name)["metadata"].get("annotations", {}).get(kmm.HURT):
+                    raise Failure(f"pod {hurt} lost its driver on {name}")
 
     def unfinished_daemonsets(self):
         for daemonset in self.api.items("daemonsets"):

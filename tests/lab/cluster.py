@@ -8,6 +8,7 @@ from pathlib import Path
 from . import audit, crds
 from .client import BROKEN_LINK, NAMESPACE, Client, Refused
 from .credentials import Credentials
+from .kmm import Kmm
 from .kubelet import Kubelet
 from .process import provide, spawn, unused_port, wait_for
 from .proxy import Proxy
@@ -67,6 +68,8 @@ class Cluster(contextlib.ExitStack):
         if self.controllers:
             self._start_controllers()
             self.kubelet.start()
+            if "modules" in self.api.resources:
+                Kmm(self.api).start()
 
     def _run(self, program, flags):
         arguments = [f"--{flag}={value}" for flag, value in flags.items()]

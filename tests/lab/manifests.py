@@ -49,6 +49,14 @@ def maintenance(name, **spec):
             "spec": spec}
 
 
+def amd_node(name):
+    return _fixture("amd-node", name)
+
+
+def device_config(name):
+    return _fixture("device-config", name)
+
+
 def job(name, node):
     manifest = _fixture("job", name)
     manifest["spec"]["nodeName"] = node

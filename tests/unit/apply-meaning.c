@@ -3,6 +3,7 @@
 #include "common/stage/meaning.h"
 #include "common/stage/template-hash.h"
 #include "reconciler/apply/compare.h"
+#include "reconciler/apply/fields.h"
 #include "tests/unit/check.h"
 
 static const struct {
@@ -48,6 +49,30 @@ static void check_repeated_toleration(void)
                 "a new node selector leaves the tolerations as they were worded");
 }
 
+static bool adoption_restarts(const char *script)
+{
+    scoped jv wanted = json("{'spec':{'template':{'spec':{'containers':[{'name':'a',"
+                            "'command':['# rigger script\\n# means: /a.conf !rm\\necho x >/a.conf']}]}}}}");
+    scoped jv live = jv_copy(wanted);
+    put(&live, JV_ARRAY(object_of("name", jv_string("a"), "command", JV_ARRAY(jv_string(script)))), "spec", "template",
+        "spec", "containers");
+    scoped jv difference = compare(wanted, live, jv_null());
+    return true_at(difference, "restarts");
+}
+
+/* A controller that writes under the predecessor's name has a finalizer on the object. */
+static void check_finalizer_is_not_adopted(void)
+{
+    scoped jv managers = json("['old']");
+    scoped jv live = json("{'metadata':{'managedFields':[{'manager':'old','fieldsV1':"
+                          "{'f:metadata':{'f:finalizers':{}},'f:spec':{}}}]}}");
+    scoped jv adopted = fields_adopted(live, managers);
+    check_value(copy_at(peek_item(adopted, 0), "fieldsV1"), "{'f:spec':{}}", "an adoption takes no finalizer");
+    value_replace(&live, json("{'metadata':{'managedFields':[{'manager':'old','fieldsV1':"
+                              "{'f:metadata':{'f:finalizers':{}}}}]}}"));
+    check(!fields_have_manager(live, managers), "a finalizer alone calls for no adoption");
+}
+
 int main(void)
 {
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
@@ -66,5 +91,9 @@ int main(void)
                 "{'rigger/hash':'16239aa2e01a1c5a','rigger/template':'10452c27e6ab2ec6'}",
                 "the stored hashes stay as they were released");
     check_repeated_toleration();
+    check(!adoption_restarts("printf x >/a.conf"), "another wording of a script's stated meaning is kept");
+    check(adoption_restarts("printf x >/b.conf"), "a script that lacks a stated word is replaced");
+    check(adoption_restarts("rm /a.conf"), "a script that has a forbidden word is replaced");
+    check_finalizer_is_not_adopted();
     return checks_end();
 }

@@ -5,6 +5,7 @@ include "common/jq/text";
 include "validator/rules/amd/spec";
 include "validator/rules/amd/checks";
 include "validator/rules/amd/place";
+include "validator/rules/amd/upgrade";
 
 def _watches_kmm: .env.KMM_WATCH_ENABLED | IN("0", "f", "F", "false", "FALSE", "False") | not;
 
@@ -41,7 +42,7 @@ def claim:
 def facts:
   def by_id($kind): [.context[] | select(.kind == $kind) | {(resource_id): .summary}] | add // {};
   { claims: [.claims[] | select(.id) | del(.needs)], modules: by_id("Module"), images: by_id("ModuleImagesConfig"),
-    served: (.served | {Module, ServiceMonitor, ModuleImagesConfig}),
+    served: (.served | {Module, ServiceMonitor}),
     offline: (.family.offline == true), watchesKmm: (.family | _watches_kmm) };
 
 def place: place_class;
@@ -70,7 +71,6 @@ def _version_faults($defaults):
 def _reload_faults($live; $version; $loading):
   .resource as $resource
   | select($live != null)
-  | select($resource.metadata.annotations["rigger/reload-driver"] != "\($resource.metadata.generation)")
   | ( "kubectl annotate --overwrite -n \($resource.metadata.namespace) deviceconfig \($resource.metadata.name) "
       + "rigger/reload-driver=\($resource.metadata.generation)" ) as $command
   | ($resource.spec | module_tolerations | map(.key)) as $tolerated
@@ -96,7 +96,9 @@ def _driver($openshift):
   | (.claim.version // $defaults[0] // $live.version) as $version
   | any(.views[]; .own and .vgpu) as $vgpu
   | (.resource.spec | loading($openshift; $vgpu)) as $loading
-  | { version: $version, loading: $loading,
+  | [_reload_faults($live; $version; $loading)] as $reloads
+  | (.resource.metadata | .annotations["rigger/reload-driver"] == "\(.generation)") as $may_reload
+  | { version: $version, loading: $loading, reloads: ($may_reload and $reloads != []),
       # Of two systems with one kernel, KMM can serve only one, and that stays the one that has the driver.
       systems: ( [.views[] | select(.system)] | group_by(.system.kernel | rtrimstr("+"))
                  | map(min_by(.loadedAt == null).system | del(.default)) ),
@@ -104,7 +106,7 @@ def _driver($openshift):
       selector: ( if $live != null and any(.views[]; .driverRemains) then
                     .claim.moduleSelector | with_entries(select($live.selector[.key] == .value))
                   else .claim.moduleSelector end ),
-      faults: [_version_faults($defaults), _reload_faults($live; $version; $loading)] };
+      faults: [_version_faults($defaults), (select($may_reload | not) | $reloads[])] };
 
 def _refusal($reason; $faults): {accepted: false, reason: $reason, faults: ($faults | map(del(.holds)))};
 
@@ -138,8 +140,9 @@ def judge:
   if .claim.id == null then _elsewhere
   else
     "\(.family.namespace)/\(.resource.metadata.name)" as $name
-    | _verdict
-      + { upgrades: (.claim.on.driver and .claim.upgrades),
+    | _verdict as $verdict
+    | $verdict
+      + { upgrade: upgrade_policy($verdict),
           needs: ["DaemonSet/\($name)-device-plugin", "DaemonSet/\($name)-metrics-exporter", "Module/\($name)"],
           warnings: [(.resource | spec_warnings), _unknown_systems] }
   end;

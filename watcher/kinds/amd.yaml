@@ -15,6 +15,22 @@ data:
   adoptByOwner: true
   members:
     kind: NodeModulesConfig
+    labels: [rigger/amd-upgrade-state]
+    annotations: [rigger/upgrade-boot, rigger/upgrade-reboot, rigger/upgrade-cause]
+  upgrade:
+    strategy: switch-label
+    loader: KMM
+    # KMM takes the driver off a node that is cordoned, so upgrades use a taint that the Module tolerates.
+    taint: {key: amd-gpu-driver-upgrade, value: "true", effect: NoSchedule}
+    keys:
+      state: rigger/amd-upgrade-state
+      skip: rigger/amd-upgrade-skip
+      retry: operator.amd.com/gpu-driver-upgrade-state
+      operand: daemonset-name
+    resources: [amd.com/gpu, amd.com/spx_, amd.com/dpx_, amd.com/tpx_, amd.com/qpx_, amd.com/cpx_]
+    claims: amdGpu
+    mounts: [/dev/dri*, /dev/kfd]
+    event: {reason: GPUDriverUpgrade, source: amd-gpu-operator}
   health:
     nodes: [feature.node.kubernetes.io/amd-gpu=true, feature.node.kubernetes.io/amd-vgpu=true]
     # The labeller's pods and the DRA driver's have the same label keys as the plugin's.
@@ -58,6 +74,7 @@ owned:
     namespaced: true
     context: true
     keep: [status.moduleLoader]
+    selector: !jq .spec.selector | objects
     summary: !jq >-
       .spec as $spec | $spec.moduleLoader.container
       | { version, selector: $spec.selector, tolerations: $spec.tolerations,
@@ -95,14 +112,25 @@ owned:
                  else .status.phase | if . == "Succeeded" or . == "Failed" then . else "Running" end end) }
 
 observed:
+  - apiVersion: *dra
+    kind: ResourceClaim
+    resource: resourceclaims
+    namespaced: true
+    namespace: "*"
+    summary: !jq >-
+      {amdGpu: any(.status.allocation.devices.results[]?; .driver == "gpu.amd.com" and .adminAccess != true)}
   # KMM's report on one node: which image of each module is loaded, and maybe in which boot.
   - apiVersion: kmm.sigs.x-k8s.io/v1beta1
     kind: NodeModulesConfig
     resource: nodemodulesconfigs
-    keep: [status.modules]
+    summary: !jq >-
+      { modules: [ .status.modules[]?
+                   | {namespace, name, lastTransitionTime, bootId}
+                     + {config: (.config | {containerImage, kernelVersion})} ] }
+    # An object that a plan has rebuilt from a recording has only its summary.
     marks: !jq >-
       .metadata.name as $node
-      | .status.modules[]? | select(.config.containerImage)
+      | (.["rigger/recorded"].summary // .status).modules[]? | select(.config.containerImage)
       | { node: $node,
           mark: ("loaded \(.namespace).\(.name) \(.config.containerImage)"
                  + if .bootId > "" then " boot=\(.bootId)" else "" end) }
@@ -131,5 +159,6 @@ nodes:
     - amd.com/compute-partitioning-supported
     - amd.com/memory-partitioning-supported
     - testrunner.amd.com*
+    - operator.amd.com/gpu-driver-upgrade-state
   annotations: [rigger/amd-owner, rigger/amd-installed, rigger/amd-vfio]
   deadlines: [rigger/amd-worker-retry]

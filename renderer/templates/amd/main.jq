@@ -6,8 +6,6 @@ include "validator/rules/amd/spec";
 
 def _key($kind; $name): "\($kind)/\(.family.namespace)/\($name)";
 
-def _pull_secrets($common): [$common.imageRegistrySecrets[]?, .imageRegistrySecret | select(.name > "") | {name}];
-
 # An operand's own selector replaces the resource's. All but the labeller wait until KMM has loaded the driver.
 def _operand($name; $template; $suffix; $field):
   .resource as $resource
@@ -18,7 +16,7 @@ def _operand($name; $template; $suffix; $field):
         owner: $resource.metadata.name, name: "\($resource.metadata.name)-\($suffix)", namespace: .family.namespace,
         section: $section, type: ($spec | driver_type), openshift: .verdict.openshift,
         initImage: (($spec.commonConfig.initContainerImage | given) // "busybox:1.36"),
-        pullSecrets: ($section | _pull_secrets($spec.commonConfig)),
+        pullSecrets: ($section | pull_secrets($spec.commonConfig)),
         nodeSelector: ( ($section.selector // $spec.selector)
                         + if $name != "labeller" and ($spec | uses_kmm)
                           then {($resource | resource_id | loaded_label): ""}
@@ -61,7 +59,7 @@ def _workers:
   | ( $spec.commonConfig.utilsContainer as $utils
       | { action, type: ($spec | driver_type), ids: $spec.driver.vfioConfig.deviceIDs,
           image: $utils.image, imagePullPolicy: $utils.imagePullPolicy, tolerations: $spec.driver.tolerations,
-          pullSecrets: ($utils | _pull_secrets($spec.commonConfig)) } ) as $pod
+          pullSecrets: ($utils | pull_secrets($spec.commonConfig)) } ) as $pod
   | ($pod | sorted_json | fnv | tostring) as $digest
   | $in.existing[$in | _key("Pod"; $name)] as $present
   | select($present == null or ($present.action == .action and ($present.digest // $digest) == $digest))

@@ -14,13 +14,13 @@ def _failure:
     else "Upgrade-Failed" end;
 
 # In: a member. $image is that of the driver that is loaded.
-def _word($image; $reboots):
+def _word($image):
   .version as $version
   | if _state == "upgrade-failed" then _failure
     elif _is_under_way then
       if .labelled != .version then "Upgrade-Started"
       elif _rebooted_from and .notReady then "Reboot-In-Progress"
-      elif $reboots and (_rebooted_from // .bootID) == .bootID then "Upgrade-Started"
+      elif .annotations["rigger/upgrade-reboot"] and (_rebooted_from // .bootID) == .bootID then "Upgrade-Started"
       else "Upgrade-In-Progress" end
     elif .labelled != null and .labelled != .version then "Upgrade-Not-Started"
     elif $image // "" | is_of_version($version) then
@@ -41,15 +41,14 @@ def _upstream_time: sub("T"; " ") | rtrimstr("Z");
 def node_statuses:
   . as $in
   | (.resource.status.nodeModuleStatus // {}) as $before
-  | (.resource.spec.driver.upgradePolicy.rebootRequired != false) as $reboots
   | ($before | map_values(null))
     + ( .members // {} | with_entries(
           $before[.key] as $old
           | .value |= (
-              [ .object.status.modules[]?
+              [ .object.summary.modules[]?
                 | select(.name == $in.resource.metadata.name and .namespace == $in.family.namespace) ][0] as $loaded
-              | ( if $in.verdict.upgrades and $in.verdict.driver and .version then
-                    _word($loaded.config.containerImage; $reboots)
+              | ( if $in.verdict.upgrade.enabled and .version then
+                    _word($loaded.config.containerImage)
                   else null end ) as $word
               | ($old.status | IN("Upgrade-Started", "Reboot-In-Progress", "Upgrade-In-Progress")) as $had_started
               | { containerImage: $loaded.config.containerImage, kernelVersion: $loaded.config.kernelVersion,

@@ -11,6 +11,11 @@ def _marks($kind; $id): .marks[]? | split(" ") | select(.[:2] == [$kind, $id]) |
 # In: a class. Out: {image, earlier} of the resource's driver that KMM has loaded there, or null.
 def _loaded($id): [_marks("loaded"; $id) | {image: .[0], earlier: (.[1] == "boot=earlier")}][0];
 
+# In: a class. Whether rigger has labelled it for a first driver that has not come, so that it can follow a new version.
+def _is_installing($claim):
+  $claim.upgrades and _loaded($claim.id) == null
+  and .annotations["rigger/amd-installed"] == .labels[$claim.id | version_label];
+
 def _has_labels_of($id): .labels as $labels | any($id | type_label, version_label, vfio_label; $labels[.] != null);
 
 # A node stays with the resource that has it. Otherwise one that has been accepted goes first, and then the oldest.
@@ -54,8 +59,7 @@ def _driver_labels($claim; $stays; $facts):
       | .labels[$version] as $present
       | ( $claim.kmm and $wanted != null and $loaded == null
           and ($facts.offline or $facts.modules[$claim.id].version == $wanted)
-          and ($present == null or ($claim.upgrades and .annotations["rigger/amd-installed"] == $present)) )
-        as $installs
+          and ($present == null or _is_installing($claim)) ) as $installs
       | if .labels[$type] | . != null and . != $claim.type then {labels: {($type): $claim.type}, disturbs: $in_use}
         elif $installs then
           {labels: {($type): $claim.type, ($version): $wanted}, annotations: {"rigger/amd-installed": $wanted}}
@@ -89,6 +93,26 @@ def _passthrough($claim; $leaves):
   | if $retry != null and $phase != "Failed" then .annotations["rigger/amd-worker-retry"] = null else . end
   | .working = ($last != null);
 
+# In: a class. Out: the version that the resource's Module has for it, or nothing if the Module leaves it out.
+def _version($claim):
+  select($claim.kmm and (.labels // {} | holds($claim.moduleSelector))) | system | $claim.version // .default;
+
+# In: a class. Out: what the planner needs to know of KMM's work there. Only a version that the user has `chosen` is
+# worth an upgrade, as the default can change with a node's system.
+def _assignment($claim; $stays; $facts):
+  _loaded($claim.id) as $loaded
+  | $facts.modules[$claim.id] as $live
+  | [select($stays) | _version($claim)][0] as $version
+  | (.info.kernelVersion // "" | rtrimstr("+")) as $kernel
+  | { "label": ($claim.id | version_label), version: $version,
+      chosen: ($version != null and $claim.version != null and (_is_installing($claim) | not)),
+      loaded: ($loaded != null), stale: ($loaded.earlier == true),
+      current: ($loaded.image // "" | is_of_version($version)),
+      unbuilt: ( $live.version == $version
+                 and ( $facts.images[$claim.id].built
+                       | . != null and all(.[]; is_of_version($version) and contains($kernel) | not) ) ),
+      dropped: ($live != null and (.labels // {} | holds($live.selector) | not)) };
+
 def _merged: reduce .[] as $next ({}; . * ($next | with_entries(select(.value != null))));
 
 # In: a class. Out: one resource's share of the placement. $stays says that the class is to be that resource's.
@@ -103,8 +127,10 @@ def _share($claim; $stays; $is_free; $facts):
   | [select($builds) | system][0] as $system
   | [ (if $driver.disturbs then {gated: {labels: $driver.labels, from: $claim.key}} else $driver end),
       ($vfio | {labels, annotations}),
-      ( select($present != null or ($stays | not))
-        | select(.annotations["rigger/amd-installed"] != $present and $driver.annotations == null)
+      ( _assignment($claim; $stays; $facts) | select($driver.disturbs or (.version != null and $is_free))
+        | {upgrade: $claim.key, assignment: .} ),
+      ( (.annotations["rigger/amd-installed"] != $present and $present != null) as $has_moved_on
+        | select(($stays | not) or ($has_moved_on and $driver.annotations == null))
         | {annotations: {"rigger/amd-installed": null}} ),
       { for: { ($claim.key): (
           { own: $stays, system: $system, loadedAt: (if $loaded then $present else null end),
@@ -138,7 +164,7 @@ def place_class:
   | [ ( ($owner | values), $former[]
         | . as $claim
         | $class | _share($claim; $claim.id == $owner.id and ($claim.deleting | not); $former == []; $facts)
-        | if $claim.acts then . else {for} end ),
+        | if $claim.acts then . elif $claim.paused then {for, upgrade, assignment} else {for} end ),
       {labels: $leftovers},
       (select($owner.paused | not) | {annotations: {"rigger/amd-owner": $recorded}}),
       ( select($owner.deleting and ($leftovers != {} or $class.annotations["rigger/amd-owner"] != null))
@@ -146,8 +172,9 @@ def place_class:
       (.selectedBy[] | select(.id and .id != $owner.id) | {for: {(.key): {rival: $owner.key}}}),
       ($facts.claims[] | {for: {(.key): {openshift: ($class | is_openshift)}}}),
       ( $owner | values
-        | { member: { of: .key, version: (.version // [$class | system.default][0]),
+        | { member: { of: .key, version: (. as $claim | [$class | _version($claim)][0]),
                       labelled: $class.labels[.id | version_label],
+                      image: (.id as $id | $class | _loaded($id).image),
                       installed: $class.annotations["rigger/amd-installed"] } } ) ]
   | _merged
   | del(.disturbs)

@@ -17,6 +17,9 @@ def resource_id: .metadata | "\(.namespace).\(.name)";
 # In: a system. Out: the name of the ConfigMap with its Dockerfile, for the resource with this `name` and `namespace`.
 def build_file_name($resource): "\(.name)-\($resource.name)-\($resource.namespace)";
 
+# In: a section. Out: the imagePullSecrets of its pod, given the spec's commonConfig.
+def pull_secrets($common): [$common.imageRegistrySecrets[]?, .imageRegistrySecret | select(.name > "") | {name}];
+
 def is_label_value: length <= 63 and test("\\A([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?\\z");
 
 # In: a spec, here and below. An absent section is off, and the CRD's defaults say what an empty one is.

@@ -12,6 +12,13 @@ def _ready_condition:
   { type: "Ready", status: (if .notReady then "False" else "True" end),
     lastTransitionTime: ((.notReadySince | numbers | todate) // null) };
 
+# The row has only those conditions that some rule calls bad.
+def _bad_conditions:
+  .conditions // {} | to_entries[] | select(.key != "Ready")
+  | {type: .key} + (.value | {status, reason, message, lastTransitionTime: (.since | todate)});
+
+def _devices($amount): .devices // {} | map_values(.[$amount] | tostring);
+
 # In: a node's rows `node` and `class`.
 def _node:
   { apiVersion: "v1", kind: "Node",
@@ -19,7 +26,8 @@ def _node:
                 annotations: ((.class.annotations // {}) + .node.annotations | _present),
                 managedFields: (.node | _cordoner) },
     spec: (.node | {taints, unschedulable}),
-    status: { conditions: [.node | _ready_condition | _present], allocatable: .node.allocatable,
+    status: { conditions: [.node | _ready_condition, _bad_conditions | _present],
+              capacity: (.node | _devices("capacity")), allocatable: (.node | .allocatable + _devices("allocatable")),
               nodeInfo: ( {containerRuntimeVersion: ((.class.runtime | given | "\(.)://") // "")} + .class.info
                           + (.node | {bootID} | _present) ) } };
 

@@ -85,3 +85,11 @@ image_stream() {
   cpu_node cpu-1 | replay
   is '[{"cpu":"8","memory":"32Gi"},1735689600,"kured"]' row node gpu-1 '[.allocatable, .notReadySince, .cordonedBy]'
 }
+
+@test "a node keeps its devices and its bad conditions" {
+  gpu_node gpu-1 | sed 1d |
+    jq -L "$DATA" 'include "signals"; gpus(8; 7) | condition("GpuMemWatch"; "True"; "Why"; "What")' | record
+  cpu_node cpu-1 | replay
+  is '{"GpuMemWatch":{"message":"What","reason":"Why","since":1735689600,"status":"True"}}' row node gpu-1 .conditions
+  is '["DevicesUnhealthy",7,8]' row node gpu-1 '.shortfalls.nvidia | [.signal, .has, .expected]'
+}

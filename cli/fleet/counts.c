@@ -76,6 +76,10 @@ static void add_models(jv *result, const struct inventory *inventory, jv by_node
     scoped jv uncounted = jv_array();
     each_entry (node, &inventory->nodes) {
         each_item (entry, peek(by_node, node->key)) {
+            if (true_at(entry, "unseen")) {
+                put(result, jv_true(), "atLeast");
+                continue;
+            }
             if (number_at(entry, "gpus") == 0 && is_null(peek(entry, "offers"))) {
                 push(&uncounted, jv_string(node->key));
                 continue;

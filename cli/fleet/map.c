@@ -26,6 +26,8 @@ static const char *use_of(const struct inventory *inventory, jv entries)
     double used = 0, spare = 0;
     bool offers = false, known = true;
     each_item (entry, entries) {
+        if (true_at(entry, "unseen"))
+            return "use-unknown";
         each_field (name, units, peek(entry, "offers")) {
             offers = true;
             known &= is_extended_resource(text_of(name)) ? inventory->knows_pods : inventory->knows_claims;

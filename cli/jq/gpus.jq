@@ -49,8 +49,8 @@ def _namespace_lines:
 
 # In: the counts. What is `$unchecked` is told at the end of the answer, and not here as well.
 def gpu_lines($unchecked):
-  select(.models != [])
-  | "", (.models | _model_lines),
+  select(.models != [] or (.atLeast and .uncountedNodes == []))
+  | "", (.models | select(length > 0) | _model_lines),
     (.uncountedNodes | select(length > 0)
      | "Not counted, as they offer no GPU and no label has a number: \(listed(3))"),
     "Not known: \((.unread - $unchecked)[])",

@@ -61,7 +61,7 @@ def _too_large:
   { level: "problem", topic: "too-large", cause: "it asks for \(_demand_text), and no node has more than \(.most)",
     fix: "ask for \(.most) at most, and split the job over several pods; a pod cannot span nodes" };
 
-def _busy($demand):
+def _busy($demand; $nodes):
   (if $demand.dra then "claims" else "pods" end) as $holder
   | if $demand.all != true and .free >= $demand.count then
       { topic: "scattered",
@@ -72,8 +72,7 @@ def _busy($demand):
     else
       { topic: "none-free",
         cause: ( "it asks for \($demand | _demand_text), and \(if .free == 0 then "none is" else "only \(.free)"
-                 + (if .free == 1 then " is" else " are" end) end) free on the \(.nodes | length | counted("node"))"
-                 + " that it can use"
+                 + (if .free == 1 then " is" else " are" end) end) free on \($nodes)"
                  + ((.holders | select(length > 0) | "; namespaces that hold them: \(_largest)") // "") ),
         fix: "wait for one of those \($holder) to end, add nodes, or give the pod a higher PriorityClass" }
     end
@@ -90,9 +89,13 @@ def _cordoned($in; $where):
         { cause: "a repair has cordoned \($where)\(($node.fault | values | "; on \($node.name), \(.)") // "")",
           fix: "see whether the repair goes on or needs you", command: ($node.name | _why_node) }
       else
-        { level: "problem", cause: "\(.about.cordonedBy // "something other than rigger") has cordoned \($where)",
-          fix: "find out why, and lift the cordon if its reason is gone",
-          command: _kubectl($in; ["uncordon", $node.name]) }
+        {level: "problem", cause: "\(.about.cordonedBy // "something other than rigger") has cordoned \($where)"}
+        + if $node.fault then
+            {fix: "leave the cordon while \($node.name) has a fault: \($node.fault)", command: ($node.name | _why_node)}
+          else
+            { fix: "find out why, and lift the cordon if its reason is gone",
+              command: _kubectl($in; ["uncordon", $node.name]) }
+          end
       end;
 
 def _tainted($in; $where):
@@ -135,7 +138,9 @@ def _obstacle($in):
   | ( ($nodes | _nodes)
       + if $in.knowsUse and .roomy != [] and $demand then ", where its devices are free" else "" end ) as $where
   | {level: "problem", $nodes}
-    + if .obstacle == "busy" then _busy($demand)
+    + if .obstacle == "busy" then
+        _busy($demand; if any($in.fit.groups[]; .obstacle == "lacking") then .nodes | _nodes
+                       else "the \(.nodes | length | counted("node")) that it can use" end)
       elif .obstacle == "cordoned" then _cordoned($in; $where)
       elif .obstacle == "tainted" then _tainted($in; $where)
       elif .obstacle == "unselected" then _unselected($where)
@@ -150,6 +155,12 @@ def _obstacle($in):
       elif .obstacle == "small" then
         { topic: "too-large", fix: "ask for no more than that, or let the pod use larger nodes",
           cause: "it asks for \($demand | _demand_text), and there are \(.best.count) at most on \($where)" }
+      elif .obstacle == "outgrown" then
+        .about.resource as $resource
+        | { topic: "other", fix: "ask for less \($resource)",
+            cause: ( "it asks for more \($resource) than there is on \($where):"
+                     + " \($in.pod.requests[$resource] // 1 | _quantity($resource)), and \(.example.name) has"
+                     + " \(.example.all | _quantity($resource))" ) }
       else
         .about.resource as $resource
         | { level: "wait", topic: "other", fix: "ask for less, or wait for pods there to end",
@@ -186,17 +197,17 @@ def _is_held_otherwise:
 # Where the pod has nodes that only need to empty, those that it was never meant for are no more than a note.
 def _obstacles($in):
   .groups
-  | any(.[]; .obstacle | IN("unselected", "small", "tainted") | not) as $has_nodes
+  | any(.[]; .obstacle | IN("unselected", "small", "outgrown", "tainted") | not) as $has_nodes
   | any(.[]; .obstacle != "unselected") as $selects
   | any(.[]; .obstacle == "lacking") as $lacks
   | sort_by([(.obstacle as $obstacle
-              | ["lacking", "busy", "broken", "not-ready", "cordoned", "tainted", "small", "unselected"]
+              | ["lacking", "busy", "broken", "not-ready", "cordoned", "tainted", "small", "outgrown", "unselected"]
               | index([$obstacle])), -(.roomy | length), -(.nodes | length)])
   | [ .[]
       | ( .obstacle == "unselected" and $selects
-          or ($has_nodes and (.obstacle == "small" or (.obstacle == "tainted" and (.about.passing | not))))
+          or ($has_nodes and (.obstacle | IN("small", "outgrown", "tainted")) and (.about.passing | not))
           or ($lacks and .obstacle != "lacking") ) as $aside
-      | select(($aside | not) or (.roomy != [] and (.about.claim | not)))
+      | select(($aside | not) or .obstacle == "busy" or (.roomy != [] and (.about.claim | not)))
       | _obstacle($in) + if $aside then {level: "note"} else {} end ]
   | .[:8][];
 

@@ -85,7 +85,8 @@ const char *gpu_node_maintainer(const struct inventory *inventory, const struct 
     scoped jv row = snapshot_get(inventory->tables, "node", node->name);
     if (!same_text(text_at(row, "cordonedBy"), "rigger"))
         return "other";
-    return *text_at(node->health, "repair", "state") ? "repair" : "upgrade";
+    const char *repair = text_at(node->health, "repair", "state");
+    return *repair && !same_text(repair, "Pending") ? "repair" : "upgrade";
 }
 
 static struct gpu_node *add_node(struct inventory *inventory, const char *name, struct span labels)
@@ -252,7 +253,8 @@ void inventory_read(struct inventory *inventory, const struct snapshot *rows, co
         add_pod(inventory, pod->key);
     add_devices(inventory);
     inventory->knows_pods = knows(inventory, "Pod", "which GPUs are in use", true);
-    inventory->knows_slices = knows(inventory, "ResourceSlice", "the GPUs that DRA offers", may_use_dra(inventory));
+    bool uses_dra = may_use_dra(inventory);
+    inventory->misses_slices = !knows(inventory, "ResourceSlice", "the GPUs that DRA offers", uses_dra) && uses_dra;
     inventory->knows_claims =
         knows(inventory, "ResourceClaim", "which of DRA's GPUs are in use", snapshot_rows(rows, "slice")->count > 0);
 }

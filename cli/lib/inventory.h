@@ -26,7 +26,8 @@ struct inventory {
     struct map nodes;              /* It maps a name to a struct gpu_node, in the order of the names. */
     jv waiting;                    /* It has the rows of the pods that have no node, by key. */
     jv unplaced;                   /* These are the DRA devices that belong to no one node. */
-    bool knows_pods, knows_claims, knows_slices;
+    bool knows_pods, knows_claims;
+    bool misses_slices;    /* The cluster may use DRA, and its devices could not be read. */
     jv unread;             /* It has a sentence for each thing that is not known. */
     jv denied;             /* These are those of them that the cluster refused or failed to tell. */
     jv objects, described; /* device-rules.c keeps its work here. */

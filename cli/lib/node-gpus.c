@@ -16,8 +16,23 @@ static double gpus_behind_gap(double gap, double per_gpu)
     return per_gpu > 0 ? floor(gap / per_gpu) + fmod(gap, per_gpu) : gap;
 }
 
+/* Returns what the node should have for each device that it has. It is more than 1 if a signal says that some are
+ * missing, as when like nodes have more. */
+static double expected_ratio(const struct inventory *inventory, const struct gpu_node *node, const char *family)
+{
+    each_item (signal, peek(node->health, "signals")) {
+        if (!same_text(text_at(signal, "kind"), "missing") || same_text(text_at(signal, "action"), "Note"))
+            continue;
+        scoped jv shortfall =
+            json_at(json_field(snapshot_text(inventory->tables, "node", node->name), "shortfalls"), family);
+        if (number_at(shortfall, "has") > 0)
+            return number_at(shortfall, "expected") / number_at(shortfall, "has");
+    }
+    return 1;
+}
+
 /* `described` is the result of the family's rule `node`. */
-static jv from_plugin(const struct gpu_node *node, jv described)
+static jv from_plugin(const struct gpu_node *node, jv described, double ratio)
 {
     jv entry = object_of("model", copy_at(described, "model"), "driver", copy_at(described, "driver"));
     double counted = 0, lost = 0, usable = 0;
@@ -40,7 +55,8 @@ static jv from_plugin(const struct gpu_node *node, jv described)
         lost += gpus_behind_gap(capacity - allocatable, per_gpu);
         usable += allocatable;
     }
-    double discovered = number_at(described, "discovered"), gpus = fmax(discovered, counted + uncounted);
+    double discovered = number_at(described, "discovered"),
+           gpus = fmax(discovered, uncounted ? counted + 1 : round(counted * ratio));
     double working = uncounted ? gpus : counted;
     put(&entry, jv_number(gpus), "gpus");
     put(&entry, jv_number(usable > 0 ? fmax(0, working - lost) : 0), "healthy");
@@ -187,7 +203,11 @@ jv node_gpus(struct inventory *inventory, const struct gpu_node *node)
         scoped jv described = device_rules_describe(inventory, node, text_of(family));
         if (failed(described))
             return value_take(&described);
-        scoped jv plugin = is_null(described) ? jv_null() : from_plugin(node, described);
+        scoped jv plugin = is_null(described)
+                               ? jv_null()
+                               : from_plugin(node, described, expected_ratio(inventory, node, text_of(family)));
+        if (inventory->misses_slices && is_object(plugin) && is_null(peek(plugin, "offers")))
+            value_replace(&plugin, object_of("unseen", jv_true()));
         scoped jv dra = from_dra(node, text_of(family));
         scoped jv entries = merged(plugin, dra);
         each_item (found, entries) {

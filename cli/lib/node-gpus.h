@@ -10,6 +10,7 @@
  *   family, model, driver   `driver` is the version that a label names. It and `model` may be null.
  *   gpus, healthy           The numbers of physical GPUs.
  *   atLeast                 True if there may be more.
+ *   unseen                  True in place of the numbers, if DRA may offer them and that could not be read.
  *   offers                  By the name of a resource or DRA driver, and then by unit (gpu, share, partition or
  *                           device): how many are `offered`, `inUse` and `free`, and the way of `sharing`.
  *

@@ -63,14 +63,14 @@ static bool find_shortage(const struct gpu_node *node, jv demands, struct shorta
     return has_any;
 }
 
-/* Returns one of Kubernetes' own resources of which the node has too little left, or null. */
-static jv lacking_resource(const struct gpu_node *node, jv requests)
+/* Returns one of Kubernetes' own resources of which the node has too little beside what is `used`, or null. */
+static jv lacking_resource(const struct gpu_node *node, jv requests, jv used)
 {
     scoped jv wanted = jv_object_set(jv_copy(requests), jv_string("pods"), jv_number(1));
     scoped jv names = sorted_keys(wanted);
     each_item (name, names) {
         jv all = peek_field(peek(node->facts, "allocatable"), name);
-        double left = number_of(all) - number_of(peek_field(node->requested, name));
+        double left = number_of(all) - number_of(peek_field(used, name));
         if (!is_extended_resource(text_of(name)) && is_number(all) && left + 1e-6 < number_of(peek_field(wanted, name)))
             return jv_copy(name);
     }
@@ -96,6 +96,9 @@ static jv first_obstacle(const struct trial *trial, const struct gpu_node *node,
         return obstacle("unselected", rule);
     if (shortage.small >= 0)
         return about_demand("small", shortage.small);
+    jv too_much = lacking_resource(node, peek(trial->pod, "requests"), jv_null());
+    if (!is_null(too_much))
+        return obstacle("outgrown", object_of("resource", too_much));
     jv taint = node_taint_against(node, trial->pod);
     bool passing = !is_null(taint) && taint_is_passing(trial->inventory, node, taint);
     jv tainted = is_null(taint) ? jv_null() : object_of("taint", taint, "passing", jv_bool(passing));
@@ -114,7 +117,7 @@ static jv first_obstacle(const struct trial *trial, const struct gpu_node *node,
         return obstacle("tainted", value_take(&passing_taint));
     if (shortage.broken >= 0 || shortage.busy >= 0)
         return shortage.broken >= 0 ? about_demand("broken", shortage.broken) : about_demand("busy", shortage.busy);
-    jv resource = lacking_resource(node, peek(trial->pod, "requests"));
+    jv resource = lacking_resource(node, peek(trial->pod, "requests"), node->requested);
     return is_null(resource) ? obstacle("none", jv_null()) : obstacle("lacking", object_of("resource", resource));
 }
 
@@ -131,7 +134,7 @@ static jv example_of(const struct trial *trial, const struct gpu_node *node, jv 
     return object_of("name", jv_string(node->name), "capacity", jv_number(supply.capacity), "allocatable",
                      jv_number(supply.allocatable), "fault", copy_at(gpu_node_fault(node, false), "cause"), "waits",
                      copy_at(step, "waits", "cause"), "label", gpu_node_label(node, text_at(row, "about", "key")),
-                     "left",
+                     "all", copy_at(node->facts, "allocatable", other), "left",
                      jv_number(number_at(node->facts, "allocatable", other) - number_at(node->requested, other)));
 }
 

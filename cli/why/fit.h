@@ -17,11 +17,12 @@
  *   obstacle    what the group is `about`
  *   unselected  The rule that the nodes fail: {key, value} of the node selector, {affinity} or {claim}.
  *   small       The `demand`, by its position.
+ *   outgrown    Another `resource`, such as cpu, of which even an empty node has too little.
  *   tainted     The `taint`, and whether it is `passing`, so that no pod should tolerate it.
  *   not-ready   Nothing.
  *   cordoned    The `maintainer`, and who it was `cordonedBy`.
  *   broken      The `demand`, which would fit if all devices were allocatable.
  *   busy        The `demand`. The group adds how many are `free`, the `holders` by namespace, and the `best` node.
- *   lacking     Another `resource`, such as cpu.
+ *   lacking     Such a `resource`, of which too little is left.
  *   none        Nothing. The pod fits. */
 must_use jv fit_of(struct inventory *inventory, const char *key, jv pod);

@@ -1,5 +1,25 @@
 # A sample of what `rigger snapshot` writes, for a fleet of two nodes and one job. Do not apply it.
 apiVersion: fleet.rigger/v1alpha1
+inventory:
+  claim: {}
+  deviceClass: {}
+  inventory:
+    DeviceClass:
+      listed: true
+      resource: deviceclasses
+    Node:
+      listed: true
+      resource: nodes
+    Pod:
+      listed: true
+      resource: pods
+    ResourceClaim:
+      listed: true
+      resource: resourceclaims
+    ResourceSlice:
+      listed: true
+      resource: resourceslices
+  slice: {}
 kind: Snapshot
 nodes:
   groups:
@@ -11,6 +31,10 @@ nodes:
     annotations:
       nvidia.com/gpu-driver-upgrade-enabled: "true"
       rigger/system: ubuntu/22.04/22/6.8.0-45-generic/
+    devices:
+      nvidia.com/gpu:
+        allocatable: 8
+        capacity: 8
     labels:
       feature.node.kubernetes.io/kernel-version.full: "6.8.0-45-generic"
       feature.node.kubernetes.io/pci-10de.present: "true"
@@ -21,6 +45,7 @@ nodes:
       kubernetes.io/os: linux
       nvidia.com/gpu-driver-upgrade-state: upgrade-done
       nvidia.com/gpu-operator.driver.owner: default
+      nvidia.com/gpu.count: "8"
       nvidia.com/gpu.deploy.client: "true"
       nvidia.com/gpu.deploy.container-toolkit: "true"
       nvidia.com/gpu.deploy.dcgm: "true"
@@ -31,6 +56,7 @@ nodes:
       nvidia.com/gpu.deploy.node-status-exporter: "true"
       nvidia.com/gpu.deploy.operator-validator: "true"
       nvidia.com/gpu.present: "true"
+      nvidia.com/gpu.product: NVIDIA-A100-SXM4-80GB
       pool: a100
       rigger/driver: default
       rigger/driver-pool: gpu_ubuntu22.04
@@ -329,6 +355,8 @@ pods:
       kind: Run
       name: r
     phase: Running
+    requests:
+      nvidia.com/gpu: 1
     resources:
       - nvidia.com/gpu
 whole: true

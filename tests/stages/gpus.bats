@@ -42,6 +42,12 @@ END
   [[ $output == *"At least 47 GPUs, 29 healthy, none in use"*"no label has a number: bare"* ]]
 }
 
+@test "a GPU that only like nodes show to be missing is counted, and is not healthy" {
+  for n in 1 2 3 4 5; do h100 "n$n"; done >fleet.yaml
+  h100 short 7 "$GPU.count=7" | offering "$GPU=7" >>fleet.yaml
+  says 'H100 48 47:' models -f fleet.yaml
+}
+
 @test "requests count as the scheduler counts them" {
   local init='def init($count; $policy): {name: "i\($count)", image: "i", restartPolicy: $policy,
     resources: {limits: {"nvidia.com/gpu": $count}}};'
@@ -78,6 +84,12 @@ END
     claim admin/a gpu.nvidia.com 1 'held("a"; ["gpu-1"]) | .status.allocation.devices.results[0].adminAccess = true'
   } >fleet.yaml
   is 'NVIDIA-B200 6 4: gpu.nvidia.com gpu 5 1 2, gpu.nvidia.com partition 1 1 0' models -f fleet.yaml
+
+  # The operator's own rows have no slices, so its recording must not call these GPUs broken.
+  { device_class gpu.nvidia.com gpu && policy; } >>fleet.yaml
+  rigger watch -f fleet.yaml >recording
+  is '' models --from recording
+  says 'Not known: the GPUs that DRA offers' rigger fleet --from recording
 }
 
 @test "the map tells states and drivers apart without colour, and groups by a label in natural order" {
@@ -122,7 +134,8 @@ END
   done
 }
 
-@test "a snapshot that cannot give the counts is refused" {
+@test "the sample snapshot is counted, and one that cannot give the counts is refused" {
+  is 'NVIDIA-A100-SXM4-80GB 16 16: nvidia.com/gpu gpu 16 1 15' models --from - <"$ROOT/examples/quick-start/fleet.yaml"
   sed '/^inventory:/,/^kind:/{/^kind:/!d}' "$ROOT/examples/quick-start/fleet.yaml" >old.yaml
   run -1 rigger fleet --from old.yaml
   [[ $output == *"old.yaml: it does not have the nodes' GPUs; take it again"* ]]

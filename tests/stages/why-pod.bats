@@ -22,16 +22,20 @@ affinity() { echo ".spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDu
     asking a/cpu "" "$GPU=1" '.spec.containers[0].resources.requests.cpu = "500m" | .spec.overhead.cpu = "1"'
     asking a/volume "" "$GPU=8" "$(refused "pod has unbound immediate PersistentVolumeClaims") | .spec.nodeSelector = {\"kubernetes.io/hostname\": \"full\"}"
     asking a/fits "" "$GPU=1" "$(refused "2 node(s) did not match pod anti-affinity rules")"
+    asking a/greedy "" "$GPU=8" '.spec.containers[0].resources.limits.memory = "1Ti"
+      | .spec.nodeSelector["kubernetes.io/hostname"] = "full"'
     asking a/plain "" ""
     asking a/gated "" "$GPU=8" '.spec.schedulingGates = [{name: "example.com/queue"}]'
     asking a/nominated "" "$GPU=8" '.status.nominatedNodeName = "full"'
   } | record
-  is 'wait other' ask cpu
+  is 'wait other, note none-free' ask cpu
   says 'it waits for cpu, not for GPUs: too little is left on node roomy, where its devices are free. It asks for 1.5' told
   is 'wait other, note none-free, note unselected' ask volume
   says 'something other than GPUs holds it up; the scheduler says: pod has unbound' told
   is 'wait other' ask fits
   says 'it does not wait for GPUs, as they are free on node roomy; the scheduler says: 2 node(s)' told
+  says 'problem other' ask greedy
+  says 'more memory than there is on node full: 1048576Mi, and full has 524288Mi' told
   is 'wait other' ask plain
   says 'it asks for no GPU' told
   is 'wait gated' ask gated
@@ -57,6 +61,17 @@ affinity() { echo ".spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDu
   says 'do not tolerate it' told
   is 'wait other' ask tolerant
   is 'problem too-large, note unselected' ask large
+}
+
+@test "nobody is told to uncordon or tolerate a node that has a fault" {
+  local fault='.status.conditions += [{type: "GpuMemWatch", status: "True", lastTransitionTime: "2026-01-01T00:00:00Z"}]'
+  {
+    h100 shut | changed "$fault | .spec.unschedulable = true"
+    h100 marked | changed "$fault"' | .spec.taints = [{key: "example.com/bad", effect: "NoSchedule"}]'
+    asking a/one "" "$GPU=1"
+  } | record
+  is 'problem cordoned, wait tainted' ask one
+  is $'rigger why node/shut\nrigger why node/marked' jq -r '.findings[].command' why.json
 }
 
 @test "a resource that no node offers is told from a plugin that is down" {

@@ -14,6 +14,12 @@ def kubectl_words: split("/") | "\(.[0] | ascii_downcase)/\(.[-1])", (.[1:-1][] 
 def patch_command($context; $key; $patch):
   ["patch", _object_words($key)[], "--type=merge", "-p", ($patch | tojson)] | kubectl($context);
 
+# In: a PodDisruptionBudget that holds up the $work, with the `minAvailable` that would let it go on.
+def budget_remedy($context; $work):
+  { fix: "wait until the budget has room, or lower it until the \($work) is done",
+    command: patch_command($context; "PodDisruptionBudget/\(.namespace)/\(.name)";
+                           {spec: {minAvailable, maxUnavailable: null}}) };
+
 # In: a pod's row, here and in the next two.
 def restart_command($context): ["delete", "pod", "-n", .namespace, .name] | kubectl($context);
 

@@ -18,6 +18,8 @@ def _faults: [.signals[]? | select(.action != "Note")];
 def _remedy($context; $node; $view):
   [$view.workloads[]? | select(.pod.ready and (.name | test("plugin")))][0] as $plugin
   | if .expected then {}
+    elif .kind == "request" then
+      {fix: "correct that, or withdraw the request by removing the annotation"}
     elif .monitor then {fix: "see to that monitor; until then it reports no fault of this node"}
     elif .kind == "operand" then
       { fix: "read its log",
@@ -64,19 +66,27 @@ def _without_policy($context):
                     + (["rigger", "plan", "-f", "-"] + $context.kubectl[1:] | shell)) }
       end;
 
+# In: what a repair waits for. The planner's command lacks the user's --context and --kubeconfig.
+def _way_forward($context):
+  if .["for"] == "budget" and .about then .about | budget_remedy($context; "repair")
+  else {fix, command: ((.command | strings | ($context.kubectl | shell) + ltrimstr("kubectl")) // null)} end;
+
 # In: a repair.
-def _under_policy:
+def _under_policy($context):
   "MaintenancePolicy/\(.policy)" as $resource
   | ((.waits.cause | given | ", and waits for \(.)") // "") as $waits
-  | { $resource, about: [.state, .action, .waits["for"]], fix: .waits.fix, command: .waits.command,
-      level: (if .state == "Held" or .waits["for"] == "breaker" then "problem" else "wait" end),
+  | { $resource, about: [.state, .action, .waits["for"]],
+      level: (if .state == "Held" or (.waits["for"] | IN("breaker", "budget", "policy")) then "problem"
+              else "wait" end),
       cause: ( if .state == "Held" then "\($resource) holds it out of service\($waits)"
                elif .state == "Pending" then "\($resource) is to \(.action | _deed)\($waits)"
-               else "\($resource) is repairing it (\(.state))\($waits)" end ) };
+               else "\($resource) is repairing it (\(.state))\($waits)" end ) }
+    + (.waits | _way_forward($context));
 
 # In: a row of `health`.
 def _repair_finding($context):
-  {topic: "repair", notable: true} + if .repair.policy then .repair | _under_policy else _without_policy($context) end;
+  {topic: "repair", notable: true}
+  + if .repair.policy then .repair | _under_policy($context) else _without_policy($context) end;
 
 def _signal_chain:
   _faults[]

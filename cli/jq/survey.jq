@@ -153,18 +153,15 @@ def _is_told($context):
 
 # In: what a step waits for.
 def _way_forward($context):
-  if .["for"] == "budget" and .about then
-    .about
-    | { fix: "wait until the budget has room, or lower it until the upgrade is done",
-        command: patch_command($context; "PodDisruptionBudget/\(.namespace)/\(.name)";
-                               {spec: {minAvailable, maxUnavailable: null}}) }
+  if .["for"] == "budget" and .about then .about | budget_remedy($context; "upgrade")
   elif .taint then {topic: "taint", taints: [.taint]}
   elif .nodes[0] then {fix: "\(.fix); `rigger why node/\(.nodes[0])` says what that node waits for"}
   else empty end;
 
+# The steps of the family `fleet` are repairs, of which cli/jq/health.jq tells.
 def _upgrade_finding($context):
   .step
-  | select(.waits)
+  | select(.waits and .family != "fleet")
   | .rollout as $resource
   | .waits
   | if .["for"] == "slot" then

@@ -15,15 +15,19 @@ VOLATILE = {"uid", "resourceVersion", "generation", "observedGeneration", "creat
             "clusterIP", "clusterIPs", "deprecated.daemonset.template.generation"}
 NOT_BUILT_IN = "labelSelector=!kubernetes.io/bootstrapping"
 UID_HASH = re.compile(r"(nvidia-gpu-driver-[a-z]+[\d.]+)-[4-9b-f]{1,10}\b")
+# A staged rollout names its candidate, revision and tasks by hashes of a template that holds a UID's hash.
+ROLLOUT_HASH = re.compile(r"(?<=[\d.]{5})-[0-9a-f]{12}\b|(?<=^rigger-pull)-[0-9a-f]+|(?<=rigger/retry)=\S+")
+ROLLOUT_VOLATILE = {"revision", "templates", "provenTemplates", "time"}
 
 
 def stable_name(name):
-    return UID_HASH.sub(r"\1", name)
+    return ROLLOUT_HASH.sub("", UID_HASH.sub(r"\1", name))
 
 
 def _stable(value):
     if isinstance(value, dict):
-        kept = {key: _stable(item) for key, item in value.items() if key not in VOLATILE}
+        kept = {key: "" if key == "rigger/driver-candidate" else _stable(item)
+                for key, item in value.items() if key not in VOLATILE | ROLLOUT_VOLATILE}
         return {key: item for key, item in kept.items() if item != {}}
     if isinstance(value, list):
         return [_stable(item) for item in value]
@@ -49,8 +53,18 @@ def _pod(pod):
     return f"{pod['spec'].get('nodeName')} {app} {image_of(pod)} {pod['status']['phase']}"
 
 
+def _without_causes(lists):
+    """A failure's cause names a pod, and its wording depends on how far the node had got. Statuses quote it."""
+    text = json.dumps(lists)
+    for policy in lists["maintenancepolicies"]:
+        for rollout in policy.get("status", {}).get("rollouts", []):
+            if cause := rollout.get("failure", {}).get("cause"):
+                text = text.replace(json.dumps(cause)[1:-1], "a cause")
+    return json.loads(text)
+
+
 def take(api):
-    lists = dict(zip(PLURALS, in_parallel(lambda each: api.items(each, NOT_BUILT_IN), PLURALS)))
+    lists = _without_causes(dict(zip(PLURALS, in_parallel(lambda each: api.items(each, NOT_BUILT_IN), PLURALS))))
     state = {"pods": sorted(map(_pod, lists.pop("pods")))}
     for plural, items in lists.items():
         for item in (item for item in items if item["metadata"].get("namespace", NAMESPACE) == NAMESPACE):

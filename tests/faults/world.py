@@ -142,8 +142,8 @@ class World:
                 yield f"a policy is not at rest: {status}"
             for rollout in (each for each in status.get("rollouts", []) if each["phase"] == "RolledBack"):
                 name = rollout["resource"].partition("/")[2]
-                versions[name] = rollout["provenVersion"]
-                gone_back |= {name, "cluster-policy"}
+                versions[name] = rollout["provenVersion"].partition("-ubuntu")[0]
+                gone_back.add(name)
         for resource in [*drivers.values(), *self.api.items("clusterpolicies")]:
             wanted = "notReady" if resource["metadata"]["name"] in gone_back else "ready"
             if resource.get("status", {}).get("state") != wanted:

@@ -73,8 +73,12 @@ static bool is_wanted(const struct listing *listing)
 
 static jv scope_of(const struct listing *listing)
 {
+    scoped jv everywhere = jv_object();
+    if (*option_text("node") && is_among(listing->key, "Node Pod ResourceSlice"))
+        return scope_with_field(everywhere, same_text(listing->key, "Node") ? "metadata.name" : "spec.nodeName",
+                                option_text("node"));
     if (!same_text(listing->key, NAMED_POD))
-        return jv_object();
+        return value_take(&everywhere);
     const char *key = option_text("pod");
     size_t slash = strcspn(key, "/");
     scoped jv in_namespace = object_of("namespace", jv_string_sized(key, (int)slash));

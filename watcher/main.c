@@ -80,6 +80,7 @@ int main(int argc, char **argv)
         {"pods-of", 0, FLAG_LIST, "NODE", NULL, "add all pods of this node"},
         {"inventory", 0, FLAG_SWITCH, NULL, NULL, "add what all nodes offer and all pods request, for fleet and why"},
         {"inventory-only", 0, FLAG_SWITCH, NULL, NULL, "print only that"},
+        {"node", 0, FLAG_TEXT, "NAME", NULL, "limit the inventory's nodes, pods and slices to this node"},
         {"pod", 0, FLAG_TEXT, "NS/NAME", NULL, "list this pod for the inventory, even if others are forbidden"},
         {"cluster", 0, FLAG_SWITCH, NULL, NULL, "lay the files over the cluster, as each object's owner would"},
         {"previous", 0, FLAG_TEXT, "FILE", NULL, "the manifest of the Helm release that the files replace"},

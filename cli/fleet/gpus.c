@@ -4,6 +4,7 @@
 #include "cli/fleet/drawing.h"
 #include "cli/fleet/map.h"
 #include "cli/lib/device-rules.h"
+#include "cli/lib/gpu-findings.h"
 #include "cli/lib/node-gpus.h"
 #include "cli/lib/screen.h"
 #include "common/format/selector.h"
@@ -74,6 +75,7 @@ jv gpus_add(jv *survey, const struct snapshot *rows, const struct snapshot *tabl
     if (failed(by_node))
         return value_take(&by_node);
     put(survey, counts_of(&inventory, by_node), "gpus");
+    put(survey, gpu_finding(&inventory, by_node, true_at(*survey, "saved")), "gpuFinding");
     put(survey, jv_copy(inventory.unread), "gpus", "unread");
     if (size_of(peek(*survey, "gpus", "models")) > 0 || snapshot_rows(rows, "deviceClass")->count > 0)
         put(survey, jv_array_concat(copy_at(*survey, "unchecked"), jv_copy(inventory.denied)), "unchecked");

@@ -13,6 +13,6 @@
 
 /* Exits with status 2 if the map's flags are wrong. */
 void gpus_check_options(void);
-/* Adds `gpus` and maybe `map`, and adds to `unchecked` what the cluster would not tell. `rows` has the inventory, and
- * `tables` the rows of the stages. Returns null or an error. */
+/* Adds `gpus`, `gpuFinding` and maybe `map`, and adds to `unchecked` what the cluster would not tell. `rows` has the
+ * inventory, and `tables` the rows of the stages. Returns null or an error. */
 must_use jv gpus_add(jv *survey, const struct snapshot *rows, const struct snapshot *tables);

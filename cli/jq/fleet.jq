@@ -12,11 +12,11 @@ def map_views:
           driver: [ .workloads[] | select(.driver and .pod.phase == "Running") | .key as $key
                     | .pod.image // "" | image_tag | rtrimstr([$suffixes[] | select(.key == $key).value][0]) ][0] } ];
 
-# In: a survey, with `nodes` (how many the cluster has), `unchecked`, `gpus` and maybe `map`. It is `saved` if it comes
-# from a snapshot.
+# In: a survey, with `nodes` (how many the cluster has), `unchecked`, `gpus`, and maybe `gpuFinding` and `map`. It is
+# `saved` if it comes from a snapshot.
 def answer:
   [pools] as $all
-  | node_findings as $of_nodes
+  | (node_findings + [.gpuFinding | values | .command |= shell]) as $of_nodes
   | { nodes, unchecked: all_unchecked,
       served: (if .saved then null else [.groups[] | select(.workloads != []) | .names[]] | unique | length end),
       gpus: (if .gpus then .gpus | with_use else null end),

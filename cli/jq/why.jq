@@ -16,7 +16,8 @@ def _of_node:
       findings: [ (.resources[] | select(.key | IN($involved[])) | .findings[]
                    | select(.level != "note" or .topic == "deletion")
                    | .cause = "\(.resource): \(.cause)"),
-                  (.groups[].findings | without_repeats[]) ] }
+                  (.groups[].findings | without_repeats[]),
+                  (.gpuFinding | values | del(.example, .nodes) | .command |= shell) ] }
   | if .findings == [] and $involved == []
     then .findings = [{level: "note", topic: "idle", cause: "no resource has anything to run on this node"}] else . end;
 

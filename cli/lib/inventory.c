@@ -221,17 +221,22 @@ static bool knows(struct inventory *inventory, const char *kind, const char *wha
     return false;
 }
 
+bool inventory_knows_of_dra(const struct snapshot *tables)
+{
+    each_entry (object, snapshot_rows(tables, "object")) {
+        if (starts_with(object->key, "DeviceClass/"))
+            return true;
+    }
+    return false;
+}
+
 /* No pod can claim a device without a DeviceClass. */
 static bool may_use_dra(const struct inventory *inventory)
 {
     scoped jv obstacle = inventory_obstacle(inventory->rows, "DeviceClass");
     if (snapshot_text(inventory->rows, "inventory", "DeviceClass").at)
         return !is_null(obstacle) || snapshot_rows(inventory->rows, "deviceClass")->count > 0;
-    each_entry (object, snapshot_rows(inventory->tables, "object")) {
-        if (starts_with(object->key, "DeviceClass/"))
-            return true;
-    }
-    return false;
+    return inventory_knows_of_dra(inventory->tables);
 }
 
 void inventory_read(struct inventory *inventory, const struct snapshot *rows, const struct snapshot *tables)

@@ -41,6 +41,8 @@ void inventory_free(struct inventory *inventory);
 bool inventory_has_table(const char *table);
 /* Whether the watcher has yet to finish its first lists for the inventory. */
 bool inventory_is_listing(const struct snapshot *rows);
+/* Whether the tables of the stages have a DeviceClass, without which DRA is not in use. */
+bool inventory_knows_of_dra(const struct snapshot *tables);
 /* Returns why a kind, as keyed in the table `inventory`, could not be listed. It is null if it was. */
 must_use jv inventory_obstacle(const struct snapshot *rows, const char *kind);
 /* Returns as much of an `offer` row as a row of the table `node` tells. */

@@ -159,6 +159,13 @@ jv source_read(struct source *source)
     return jv_null();
 }
 
+void source_list_node(struct source *source, const char *name)
+{
+    scoped jv words = JV_ARRAY(jv_string("--once"), jv_string("--inventory-only"), jv_string_fmt("--node=%s", name));
+    if (source->live && !source->wants_inventory)
+        source->beside = pipeline_of_watcher(words);
+}
+
 jv source_inventory(struct source *source, const struct snapshot **rows)
 {
     jv error = source->beside ? pipeline_read_once(source->beside, &source->inventory) : jv_null();

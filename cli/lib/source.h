@@ -53,6 +53,8 @@ must_use jv source_open(struct source *source, bool once);
 
 /* Reads the input to its end. */
 must_use jv source_read(struct source *source);
+/* Starts to list the inventory of one node from the cluster, unless the source has the whole of it. */
+void source_list_node(struct source *source, const char *name);
 /* Waits for the inventory, and points `rows` at the tables that have it. Returns null or an error. */
 must_use jv source_inventory(struct source *source, const struct snapshot **rows);
 /* Runs `seen` through the stages, such as "validate|apply --dry-run", which are started on first use. */

@@ -3,6 +3,7 @@
 #include "cli/lib/settings.h"
 #include "cli/lib/source.h"
 #include "cli/lib/survey.h"
+#include "cli/why/node-devices.h"
 #include "cli/why/pod.h"
 #include "cli/why/subject.h"
 #include "common/program/log.h"
@@ -16,7 +17,8 @@
 static jv explain(void)
 {
     scoped jv pod = pod_named(option_arguments());
-    scoped_source source = {.wants_inventory = is_string(pod), .pod = strchr(text_of(pod), '/') ? text_of(pod) : NULL};
+    scoped_source source = {.wants_inventory = is_string(pod) || size_of(option("from")) > 0,
+                            .pod = strchr(text_of(pod), '/') ? text_of(pod) : NULL};
     const struct snapshot *tables = NULL;
     scoped jv error = source_open(&source, true);
     if (!failed(error))
@@ -37,6 +39,10 @@ static jv explain(void)
                           : survey_run(&(struct survey){tables, node, source.live, &answers, &source.unchecked});
     if (failed(input))
         return value_take(&input);
+    scoped jv finding = node ? node_devices_finding(&source, tables, node) : jv_null();
+    if (failed(finding))
+        return value_take(&finding);
+    put(&input, value_take(&finding), "gpuFinding");
     put(&input, jv_copy(subject), "subject");
     put(&input, source_unchecked(&source), "unchecked");
     scoped jv answer = rule_call(RULES, "answer", input);

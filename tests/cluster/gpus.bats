@@ -108,7 +108,7 @@ told() { jq -r '.findings[] | .cause, .fix, .command' why.json; }
   says 'U being upgraded (1)' rigger fleet --map
 }
 
-@test "a pod that waits for a DRA claim is told why" {
+@test "a pod that waits for a DRA claim is told why, and so is a node that lacks a device" {
   {
     gpu_node a && slice a 2 && gpu_node b && slice b 2 && device_class gpu.nvidia.com gpu && device_class mig.nvidia.com mig
     claim default/on-a gpu.nvidia.com 1 'held("a"; ["gpu-0"])' && claim default/on-b gpu.nvidia.com 1 'held("b"; ["gpu-1"])'
@@ -127,6 +127,9 @@ told() { jq -r '.findings[] | .cause, .fix, .command' why.json; }
   is 'problem claim' ask absent
   is 'problem claim' ask unmade
   says 'ResourceClaimTemplate one-gpu' told
+
+  kubectl label node b "$GPU.count=3"
+  says 'Problem: 1 of its 3 GPUs is tainted or missing in its ResourceSlices' rigger why node/b
 }
 
 @test "a user who may not list all pods is told so, and is never told that GPUs are free" {

@@ -84,6 +84,9 @@ END
     claim admin/a gpu.nvidia.com 1 'held("a"; ["gpu-1"]) | .status.allocation.devices.results[0].adminAccess = true'
   } >fleet.yaml
   is 'NVIDIA-B200 6 4: gpu.nvidia.com gpu 5 1 2, gpu.nvidia.com partition 1 1 0' models -f fleet.yaml
+  rigger fleet -f fleet.yaml -o json >fleet.json
+  is '2 of its 4 GPUs are tainted or missing in its ResourceSlices' \
+    jq -r '.attention[] | select(.topic == "devices" and .nodes == ["a"]).cause' fleet.json
 
   # The operator's own rows have no slices, so its recording must not call these GPUs broken.
   { device_class gpu.nvidia.com gpu && policy; } >>fleet.yaml
@@ -136,6 +139,8 @@ END
 
 @test "the sample snapshot is counted, and one that cannot give the counts is refused" {
   is 'NVIDIA-A100-SXM4-80GB 16 16: nvidia.com/gpu gpu 16 1 15' models --from - <"$ROOT/examples/quick-start/fleet.yaml"
+  sed 's/allocatable: 8/allocatable: 7/' "$ROOT/examples/quick-start/fleet.yaml" >broken.yaml
+  says 'a100-1 (and 1 like it)  1 of its 8 GPUs is missing or not allocatable' rigger fleet --from broken.yaml
   sed '/^inventory:/,/^kind:/{/^kind:/!d}' "$ROOT/examples/quick-start/fleet.yaml" >old.yaml
   run -1 rigger fleet --from old.yaml
   [[ $output == *"old.yaml: it does not have the nodes' GPUs; take it again"* ]]

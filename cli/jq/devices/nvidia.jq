@@ -58,7 +58,8 @@ def node:
         elif test("/[A-Z]") then $node | _for_machines | values
         else empty end
       | {key: $name, value: .} ] as $resources
-  | select($resources != [] or $product.model or .labels["nvidia.com/gpu.present"] == "true")
+  | select($resources != [] or $product.model
+           or (.labels | .["nvidia.com/gpu.count"] or .["nvidia.com/gpu.present"] == "true"))
   | { model: ($product.model // [$resources[].key | select(test("/[A-Z]")) | ltrimstr("nvidia.com/")][0]),
       # With the strategy single, the label counts MIG instances.
       discovered: ((.labels | select($product.profile | not) | _count("nvidia.com/gpu.count")) // null),

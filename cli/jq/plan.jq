@@ -80,7 +80,8 @@ def answer:
   | .evictions = ([.restarts + .repairs | unique[] | .evicts[]?, .evictsLater[]?, .blocks[]?] | length)
   | .changed = (.edits + .changes + .nodes + .restarts + .repairs + .operands != [])
   | .refused = ([.edits[] | .overlay // .resource] as $edited
-                | any(.faults[], .warnings[] | select(has("part")).resource, .overlay; IN($edited[])));
+                | any(.faults[], (.warnings[] | select(.code != "no-nodes"))
+                      | select(has("part")).resource, .overlay; IN($edited[])));
 
 # Operands start pods of their own from images that they are given in variables.
 def _images_in:

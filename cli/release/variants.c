@@ -91,12 +91,14 @@ static void note_pod(jv pod, void *data)
 }
 
 /* A later run no longer finds the variants, so their pods are known by their label and their missing owner. */
-static void await_pods(jv nodes)
+static void await_pods(const char *namespace_name, jv nodes)
 {
+    scoped jv kind = object_of("apiVersion", jv_string("v1"), "resource", jv_string("pods"), "namespaced", jv_true());
+    scoped jv path = api_path(kind, namespace_name, NULL, NULL);
     for (double deadline = wait_deadline();;) {
-        scoped jv daemonsets = daemonsets_list(NULL);
+        scoped jv daemonsets = daemonsets_list(namespace_name);
         struct remaining remaining = {nodes, daemonsets, jv_null()};
-        request_each("/api/v1/pods", note_pod, &remaining);
+        request_each(text_of(path), note_pod, &remaining);
         scoped jv pod = remaining.pod;
         if (is_null(pod))
             return;
@@ -133,7 +135,7 @@ bool variants_fold(const char *namespace_name)
     request_each("/api/v1/nodes", note_node, &labelled);
     scoped jv nodes = labelled.changes, names = sorted_keys(nodes);
     if (size_of(nodes) && !option_on("dry-run"))
-        await_pods(nodes);
+        await_pods(namespace_name, nodes);
     each_item (name, names)
         relabel_node(name, peek_field(nodes, name));
     return any || size_of(nodes);

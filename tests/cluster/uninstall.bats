@@ -26,7 +26,10 @@ installed() {
 
 @test "helm uninstall is refused while a GPU pod runs, and goes through by the way that the refusal names" {
   installed
+  overlay one '{name: nvidia-dcgm-exporter, nodes: {kubernetes.io/hostname: gpu-1}}' patch \
+    '{spec: {template: {metadata: {labels: {team: a}}}}}' | apply
   job train gpu-1 | apply
+  eventually is 1 field pods '.items | length' --selector rigger/variant
   settle
   before=$(driver_pods)
   run -1 with_hooks uninstall gpu-operator
@@ -43,6 +46,8 @@ installed() {
   is "$before" driver_pods
   with_hooks uninstall gpu-operator
   stop_all
+  absent daemonsets --selector rigger/variant
+  is '[]' field node/gpu-1 '[.metadata.labels | keys[] | select(contains("variant"))]'
   eventually absent clusterpolicy/cluster-policy
   eventually is '[]' driver_pods
   absent validatingadmissionpolicy/rigger-keep-drivers

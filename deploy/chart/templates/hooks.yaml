@@ -64,7 +64,7 @@ spec:
 {{- $flags := list (print "--namespace=" .Release.Namespace) }}
 {{- if $families.nvidia }}
 {{- $rules = dict $resources "get list patch" "gpuclusters.nvidia.com" "delete"
-  "nodes,pods" "list" "resourceclaims.resource.k8s.io" "list"
+  "nodes" "get list patch" "pods" "list" "resourceclaims.resource.k8s.io" "list"
   "validatingadmissionpolicies,validatingadmissionpolicybindings.admissionregistration.k8s.io" "delete" }}
 {{- $namespaceRules = dict "daemonsets.apps" "get list patch delete" "controllerrevisions.apps" "list"
   "pods" "patch delete" }}

@@ -17,7 +17,7 @@ def variant_facts:
   | if $key == null then {}
     elif $notes["rigger/variant-of"] then
       { variant: { id: .metadata.labels["rigger/variant"], of: $notes["rigger/variant-of"], "label": $key,
-                   trait: $notes["rigger/variant-for"],
+                   trait: $notes["rigger/variant-for"], system: $notes["rigger/system"],
                    overlays: ($notes["rigger/variant-overlays"] // "" | split(",")) } }
     else {keepsOff: $key, spec: (.spec.template.spec | _without_term($key))} end;
 

@@ -13,6 +13,7 @@ def _as_pool($resource):
   ($resource | driver_version // "") as $version
   | if $version != "" and (.version | startswith("\($version)-"))
     then .system = .version[($version | length) + 1:] | .version = $version
+    elif .variant.system then .variant.system as $system | .system = $system | .version |= rtrimstr("-\($system)")
     else .system = .labels["nvidia.com/node.os-version"] end;
 
 # Only the operator learns that the API server refuses a write, and it says so in the status.

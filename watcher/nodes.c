@@ -31,7 +31,7 @@ struct node {
 /* These are the parts of a Node's spec and status that its row and class are made from. */
 struct node_fields {
     struct span unschedulable, taints, info, allocatable, capacity, conditions;
-    struct span cordoned_by, not_ready_since;
+    struct span cordoned_by, not_ready_since, deleted;
     bool not_ready;
 };
 
@@ -103,6 +103,7 @@ static struct node_fields find_fields(const struct scanned *object)
                                  .allocatable = status[2],
                                  .capacity = status[3]};
     fields.conditions = status[0];
+    fields.deleted = json_field(json_field(object->whole, "metadata"), "deletionTimestamp");
     find_readiness(&fields, status[0]);
     if (span_is(fields.unschedulable, "true"))
         fields.cordoned_by = find_cordoner(object);
@@ -111,9 +112,10 @@ static struct node_fields find_fields(const struct scanned *object)
 
 static uint64_t fingerprint_of(const struct scanned *object, const struct node_fields *fields)
 {
-    const struct span spans[] = {
-        object->uid,  object->labels,      object->annotations, fields->unschedulable,   fields->taints,
-        fields->info, fields->allocatable, fields->cordoned_by, fields->not_ready_since, fields->capacity};
+    const struct span spans[] = {object->uid,           object->labels,      object->annotations,
+                                 fields->unschedulable, fields->taints,      fields->info,
+                                 fields->allocatable,   fields->cordoned_by, fields->not_ready_since,
+                                 fields->capacity,      fields->deleted};
     uint64_t fingerprint = conditions_fingerprint(fields->conditions);
     for (size_t i = 0; i < sizeof spans / sizeof *spans; i++)
         fingerprint = fingerprint_both(fingerprint, fingerprint_bytes(spans[i].at, spans[i].length));
@@ -232,6 +234,8 @@ static char *facts_of(const struct scanned *object, const struct node_fields *fi
         put(&facts, jv_true(), "row", "notReady");
     if (span_is(fields->unschedulable, "true"))
         put(&facts, jv_true(), "row", "unschedulable");
+    if (fields->deleted.at)
+        put(&facts, jv_true(), "row", "deleting");
     add_outage(&facts, fields);
     add_allocatable(&facts, fields->allocatable);
     add_devices(&facts, fields);

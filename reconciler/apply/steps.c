@@ -77,8 +77,9 @@ static void note_refusal(const char *node, jv *step)
     scoped jv budget = is_object(peek(refusal, "budget")) ? json_text(peek(refusal, "budget")) : jv_null();
     if (same_text(text, text_at(notes, ANNOTATION_REFUSED)) && same(budget, peek(notes, ANNOTATION_BUDGET)))
         return;
+    bool is_repair = is_string(peek(notes, REPAIR_NOTES));
     write_note(step, ANNOTATION_REFUSED, peek(refusal, "text"),
-               jv_string_fmt("The driver upgrade waits to evict pod %s", text));
+               jv_string_fmt("The %s waits to evict pod %s", is_repair ? "repair" : "driver upgrade", text));
     put(step, value_take(&budget), "patch", "annotations", ANNOTATION_BUDGET);
 }
 

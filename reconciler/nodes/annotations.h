@@ -30,6 +30,18 @@
 #define ANNOTATION_SOAK "rigger/stage-soak"
 #define ANNOTATION_UNPROVEN "rigger/stage-unproven"
 
+/* A repair has a state label of its own, and uses the holder's annotations above besides these. */
+#define REPAIR_LABEL "rigger/repair"
+#define REPAIR_RESERVED "reserved"
+#define REPAIR_ACTING "repairing"
+#define REPAIR_HELD "held"
+#define REPAIR_NOTES "rigger/repair-notes"
+#define REPAIR_REBOOT "rigger/repair-reboot"
+#define REPAIR_WAS_CORDONED "rigger/repair-was-cordoned"
+/* A person writes the first of these, and the second outlasts the repair. */
+#define REPAIR_REQUESTED "rigger/repair-requested"
+#define REPAIR_HISTORY "rigger/repair-history"
+
 /* The watcher makes a commit at this time, so that a timeout is noticed without polling. */
 #define ANNOTATION_WAKE "rigger/wake"
 /* This label makes the watcher list the pods of a node that waits for its jobs without a cordon. */

@@ -36,7 +36,7 @@ enum start_answer budget_may_start(const struct rollout *rollout, struct usage_o
 static struct usage_of_budget usage_by_rows(const struct rollout *rollout)
 {
     const int *totals = rollout->totals;
-    return (struct usage_of_budget){.slots = totals[TOTAL_SLOTS],
+    return (struct usage_of_budget){.slots = totals[TOTAL_SLOTS] + totals[TOTAL_REPAIRS],
                                     .unavailable = totals[TOTAL_UNAVAILABLE],
                                     .without_slot = totals[TOTAL_UNDER_WAY] - totals[TOTAL_SLOTS]};
 }
@@ -44,8 +44,8 @@ static struct usage_of_budget usage_by_rows(const struct rollout *rollout)
 struct usage_of_budget budget_usage(const struct rollout *rollout)
 {
     struct usage_of_budget usage = usage_by_rows(rollout);
-    usage.slots += rollout_list_size(rollout, LIST_GRANTED);
-    usage.unavailable += rollout->grants[QUEUE_READY];
+    usage.slots += rollout_list_size(rollout, LIST_GRANTED) + rollout->repair_grants;
+    usage.unavailable += rollout->grants[QUEUE_READY] + rollout->repair_grants;
     return usage;
 }
 

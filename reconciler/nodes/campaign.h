@@ -38,8 +38,9 @@ struct member {
     bool exempt;     /* Its work brings no new driver, so it waits for no stage or group. */
     bool returns;    /* It is to go back to the proven driver, and with `urgent` at once. */
     bool urgent;
+    bool faulty; /* It has a signal that calls for a repair. */
     bool unsure, healthy, broken, done, pending, awaits_job;
-    bool absent; /* It is skipped, not ready or faulty, so it can prove nothing and no stage waits for it. */
+    bool absent; /* It is skipped, not ready or being repaired, so it can prove nothing and no stage waits for it. */
     bool not_ready;
     double soak_since;
     enum trouble trouble;

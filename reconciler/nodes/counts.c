@@ -91,12 +91,19 @@ static bool holder_yields(const struct node_view *view)
            family_state(holder, view->row) == STATE_CORDON;
 }
 
+/* A node that is held, or that has died other than in its reboot, gives its slot up. */
+static bool repair_has_slot(const struct node_view *view)
+{
+    const char *state = text_at(view->row, "labels", REPAIR_LABEL);
+    return *state && !same_text(state, REPAIR_HELD) && (!view->not_ready || same_text(state, REPAIR_ACTING));
+}
+
 static unsigned totals_at_rest(const struct node_view *view, bool pending)
 {
     bool done = !pending && view->state == STATE_DONE && view->driver.present;
     return bit(TOTAL_NODES, true) | bit(TOTAL_PENDING, pending) | bit(TOTAL_DONE, done) |
            bit(TOTAL_SKIPPED, pending && view->skipped) | bit(TOTAL_UNAVAILABLE, view_is_unavailable(view)) |
-           bit(TOTAL_YIELDING, holder_yields(view)) |
+           bit(TOTAL_YIELDING, holder_yields(view)) | bit(TOTAL_REPAIRS, repair_has_slot(view)) |
            bit(TOTAL_PROVEN, done && view->driver.new_is_proven && !view->not_ready);
 }
 

@@ -53,8 +53,9 @@ static void wait_for_holder(struct step *step)
 {
     const struct node_view *view = step->view;
     const struct family *holder = family_named(view->other_holder);
-    step_wait(step, "holder", NULL, "its %s upgrade to end", view->other_holder);
-    if (!holder || holder->gone)
+    scoped jv phrase = holder_phrase(view->other_holder);
+    step_wait(step, "holder", NULL, "%s to end", text_of(phrase));
+    if (holder ? holder->gone : !same_text(view->other_holder, REPAIR_HOLDER))
         step_suggest(step, "rigger does not serve the family %s now; serve it again, or end its upgrade by hand",
                      view->other_holder);
 }

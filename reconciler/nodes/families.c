@@ -114,6 +114,7 @@ static void load(struct family *family, jv row, jv implied, const struct strateg
     family->validation_timeout = seconds_option(row, implied, "upgrade-validation-timeout");
     family->offline = true_at(row, "offline");
     family->gone = false;
+    family->purpose = "driver upgrade";
     family->strategy = strategy;
     read_keys(family);
     value_replace(&family->strategy_settings, strategy->read_settings(family));

@@ -32,6 +32,7 @@ struct family {
     struct family *next;
     int index; /* It counts the families in the order of their coming, and never changes. */
     const char *name, *namespace_name, *ready_taint;
+    const char *purpose; /* Events say that a node is emptied for this. */
     jv row;
     jv upgrade; /* This is `data.upgrade` with its defaults. */
     const struct strategy *strategy;

@@ -20,6 +20,7 @@ struct node *fleet_node(const char *name)
     if (!entry->value) {
         struct node *node = entry->value = allocate(sizeof *node);
         node->name = entry->key;
+        node->fault = jv_null();
     }
     return entry->value;
 }
@@ -39,6 +40,7 @@ struct node_counts *fleet_counts(struct node *node, const struct family *family)
 
 static void node_free(void *value)
 {
+    jv_free(((struct node *)value)->fault);
     free(((struct node *)value)->counts);
     free(value);
 }

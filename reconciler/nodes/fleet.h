@@ -33,6 +33,7 @@ struct node {
     struct pod *operands;       /* These are the pods that a strategy follows. */
     struct task *tasks;
     struct maintenance_policy *policy;
+    jv fault; /* Under a policy, this is its gravest signal that calls for a repair, or null. */
     struct node_counts *counts;
     int counted_families;
     double due; /* A timeout of the node's runs out at this time. It is 0 if none runs. */

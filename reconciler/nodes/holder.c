@@ -37,8 +37,15 @@ static const char *holder_of_cordon(jv row)
 
 const char *holder_of(jv node_row)
 {
+    if (*text_at(node_row, "labels", REPAIR_LABEL))
+        return REPAIR_HOLDER;
     const char *holder = holder_under_way(node_row);
     return holder ? holder : holder_of_cordon(node_row);
+}
+
+jv holder_phrase(const char *holder)
+{
+    return same_text(holder, REPAIR_HOLDER) ? jv_string("its repair") : jv_string_fmt("its %s upgrade", holder);
 }
 
 const struct family *holder_next(const struct family *family, jv node_row)

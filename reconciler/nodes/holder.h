@@ -6,8 +6,13 @@
 #pragma once
 #include "reconciler/nodes/families.h"
 
+/* This is the holder of a node that is being repaired. */
+#define REPAIR_HOLDER "repair"
+
 /* The holder's name, or NULL if the node is free. It may name a family that is no longer served. */
 const char *holder_of(jv node_row);
+/* Gives "its repair" or "its FAMILY upgrade". */
+must_use jv holder_phrase(const char *holder);
 /* A family other than this one that has cordoned the node and is not done, or NULL. That happens when rigger takes over
  * from two operators, and the families then finish one after the other. */
 const struct family *holder_next(const struct family *family, jv node_row);

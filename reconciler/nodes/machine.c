@@ -252,7 +252,7 @@ static void state_jobs(struct step *step)
     } else {
         step_wait(step, "job", first, "%s to finish", text_of(pods));
         if (!same_text(step_annotation(step, ANNOTATION_CAUSE), first))
-            step_event(step, "Normal", "The driver upgrade waits for %s to finish", text_of(pods));
+            step_event(step, "Normal", "The %s waits for %s to finish", step->view->family->purpose, text_of(pods));
         step_annotate(step, ANNOTATION_CAUSE, first);
     }
 }
@@ -263,7 +263,7 @@ static jv evict(struct step *step, const struct eviction_list *list, const struc
     jv block = peek_item(list->blocks, 0);
     scoped jv returned = eviction_returned(step, list);
     if (is_string(returned)) {
-        step_event(step, "Warning", "Stopped evicting for the driver upgrade: %s", text_of(returned));
+        step_event(step, "Warning", "Stopped evicting for the %s: %s", step->view->family->purpose, text_of(returned));
         give_up(step, returned, true);
         return jv_null();
     }
@@ -286,15 +286,15 @@ static void state_eviction(struct step *step)
         return;
     if (!size_of(list.left)) {
         if (*step_annotation(step, ANNOTATION_SINCE))
-            step_event(step, "Normal", "Deleted workload pods on the node for the driver upgrade");
+            step_event(step, "Normal", "Deleted workload pods on the node for the %s", step->view->family->purpose);
         emptied(step);
         return;
     }
     scoped jv cause = evict(step, &list, &step_policy(step)->deletion);
     if (is_null(cause))
         return;
-    step_event(step, "Warning", "Failed to delete workload pods on the node for the driver upgrade, %s",
-               text_of(cause));
+    step_event(step, "Warning", "Failed to delete workload pods on the node for the %s, %s",
+               step->view->family->purpose, text_of(cause));
     if (step_policy(step)->drains) {
         step_event(step, "Warning", "Pod deletion failed but drain is enabled in spec. Will attempt a node drain");
         step_annotate(step, ANNOTATION_EVICTS, NULL);
@@ -325,6 +325,17 @@ static void state_drain(struct step *step)
     if (!is_null(cause)) {
         step_event(step, "Warning", "Failed to drain the node, %s", text_of(cause));
         give_up(step, cause, false);
+    }
+}
+
+void machine_empty(struct step *step)
+{
+    enum state last = STATE_NONE;
+    for (int moves = 0;
+         moves < STATE_UNKNOWN && step->state >= STATE_JOBS && step->state <= STATE_DRAIN && step->state != last;
+         moves++) {
+        last = step->state;
+        (last == STATE_JOBS ? state_jobs : last == STATE_EVICTION ? state_eviction : state_drain)(step);
     }
 }
 

@@ -89,9 +89,9 @@ static void agree_on_shared_keys(struct family_step *candidates, int count)
     }
 }
 
-static double earliest_due(struct family_step *candidates, int count)
+static double earliest_due(struct family_step *candidates, int count, double other)
 {
-    double earliest = INFINITY;
+    double earliest = other ? other : INFINITY;
     each_family_step (it, candidates, count) {
         double due = it->view.work.at_stake && it->view.not_ready ? it->view.lost_at : it->step.due;
         earliest = due ? fmin(earliest, due) : earliest;
@@ -102,7 +102,7 @@ static double earliest_due(struct family_step *candidates, int count)
 /* A step that writes goes before one that only asks the API server a question, and that before one that only waits. */
 static int urgency_of(jv step, const char *holder)
 {
-    static const char *const fields[] = {"waits", "checks", "end", "relabel", "patch"};
+    static const char *const fields[] = {"waits", "checks", "end", "start", "relabel", "patch"};
     int urgency = 0, count = sizeof fields / sizeof *fields;
     for (int i = 0; i < count; i++)
         urgency = is_null(peek(step, fields[i])) ? urgency : i;
@@ -126,7 +126,7 @@ static jv one_row(jv steps, const char *holder)
     return row;
 }
 
-static jv step_of(struct node *node, struct family_step *candidates, double now)
+static jv step_of(struct node *node, struct family_step *candidates, double now, other_step *repair)
 {
     scoped jv row = table_get(table("node"), node->name), steps = jv_array();
     int count = 0;
@@ -144,17 +144,22 @@ static jv step_of(struct node *node, struct family_step *candidates, double now)
             decide_step(&it->step);
     }
     agree_on_shared_keys(candidates, count);
-    fleet_set_due(node, earliest_due(candidates, count));
+    double due = 0;
+    scoped jv first = repair(node, row, now, &due);
+    fleet_set_due(node, earliest_due(candidates, count, due));
+    if (is_object(first))
+        push(&steps, jv_copy(first));
     each_family_step (it, candidates, count) {
         jv step = step_finish(&it->step);
         if (!is_null(step))
             push(&steps, step);
         view_free(&it->view);
     }
-    return one_row(steps, holder_of(row));
+    /* A pod that a finished repair has left must not wait for a whole upgrade. */
+    return one_row(steps, is_object(first) ? text_at(first, "family") : holder_of(row));
 }
 
-void maintenance_publish(double now)
+void maintenance_publish(double now, other_step *repair)
 {
     campaigns_schedule(now);
     each_entry (it, &rollouts)
@@ -162,7 +167,7 @@ void maintenance_publish(double now)
             budget_schedule(it->value);
     struct family_step *candidates = allocate((size_t)(families_count() + 1) * sizeof *candidates);
     each_entry (it, &fleet_touched) {
-        scoped jv step = step_of(it->value, candidates, now);
+        scoped jv step = step_of(it->value, candidates, now, repair);
         table_put(table("step"), it->key, step);
     }
     free(candidates);

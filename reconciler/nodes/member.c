@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "reconciler/nodes/annotations.h"
+#include "reconciler/nodes/holder.h"
 #include "reconciler/nodes/pull.h"
 #include "reconciler/nodes/standing.h"
 #include "reconciler/nodes/workloads.h"
@@ -69,6 +70,7 @@ static void blame(struct member *member, enum trouble trouble, jv cause)
 static void find_trouble_in_soak(struct member *member, const struct node_view *view)
 {
     double since = noted_time(view, ANNOTATION_UNPROVEN), limit = patience(view);
+    jv fault = view->node->fault;
     if (view->driver.new_has_restarted)
         blame(member, TROUBLE_CONDEMNS, jv_string("its driver has crashed"));
     else if (view->driver.proof_fails)
@@ -77,6 +79,10 @@ static void find_trouble_in_soak(struct member *member, const struct node_view *
         blame(member, TROUBLE_CONDEMNS,
               jv_string_fmt("its %s has not been ready for %.0f s", view->driver.new_is_up ? "validator" : "driver",
                             limit));
+    else if (is_object(fault))
+        blame(member, view->now >= number_at(fault, "since") + number_at(fault, "for") ? TROUBLE_FAILS : TROUBLE_HALTS,
+              jv_string_fmt("it has the signal %s in its soak of %s", text_at(fault, "name"),
+                            text_at(member->campaign->record, "version")));
     else if (view->driver.broken)
         blame(member, TROUBLE_HALTS, jv_string("its driver cannot start"));
 }
@@ -123,9 +129,10 @@ void member_describe(const struct node_view *view)
     member->outdated = member->lacks && !work->forced;
     member->has = !due && !work->unsure && view->driver.expected && view->driver.is_wanted;
     member->not_ready = view->not_ready;
-    member->absent = view->skipped || view->not_ready;
-    member->broken = view->driver.broken || !view->driver.present;
-    member->healthy = view->driver.new_is_proven && !view->not_ready && !under_way(view->state);
+    member->absent = view->skipped || view->not_ready || same_text(view->other_holder, REPAIR_HOLDER);
+    member->faulty = is_object(view->node->fault);
+    member->broken = view->driver.broken || !view->driver.present || member->faulty;
+    member->healthy = view->driver.new_is_proven && !view->not_ready && !under_way(view->state) && !view->other_holder;
     member->awaits_job = view->state == STATE_JOBS && due;
     member->soak_since = noted_time(view, ANNOTATION_SOAK);
     if (!member->granted) {

@@ -24,11 +24,17 @@ static bool has_its_turn(const struct member *member)
     return has_open_stage(campaign) && stage_suits(campaign, campaign->standing.stage, member);
 }
 
+/* The faults may be the driver's, so unhealthy nodes still get a new one. */
+static bool waits_for_breaker(const struct member *member)
+{
+    return member->lacks && !member->faulty && true_at(member->campaign->policy->repairs, "breakerOpen");
+}
+
 static bool is_let_through(const struct member *member)
 {
     const struct campaign *campaign = member->campaign;
     if (member->lacks)
-        return is_null(campaign->standing.waits) && has_its_turn(member);
+        return is_null(campaign->standing.waits) && has_its_turn(member) && !waits_for_breaker(member);
     return member->urgent ? !size_of(campaign->policy->spec.faults) : campaign->policy->opening.open;
 }
 
@@ -40,6 +46,9 @@ jv order_wait(const struct member *member)
         return window_wait(campaign->policy);
     if (member->lacks && !is_null(campaign->standing.waits))
         return jv_copy(campaign->standing.waits);
+    if (waits_for_breaker(member))
+        return obstacle("breaker", jv_string("fewer nodes to be unhealthy"),
+                        jv_string("find their common cause, or raise spec.repair.maxUnhealthy"));
     if (member->not_ready)
         return obstacle("ready", jv_string("the node to be ready"), jv_null());
     if (!member->lacks || !campaign_is_staged(campaign) || member->granted)
@@ -72,7 +81,8 @@ void order_choose_group(struct campaign *campaign)
     }
     each_member (member, campaign) {
         struct group *group = member->group;
-        bool waits = member->lacks && member_is_queued(member) && !member->not_ready && has_its_turn(member);
+        bool waits = member->lacks && member_is_queued(member) && !member->not_ready && has_its_turn(member) &&
+                     !waits_for_breaker(member);
         bool works = member->list == LIST_WORKING && !member->returns && !(member->exempt && !member->has);
         group->working += works;
         group->started += works || (member->lacks && (member->granted || member->list == LIST_RESERVED));
@@ -123,13 +133,14 @@ static bool has_system(const struct systems *systems, uint64_t system)
 
 enum { RANKS = 6 };
 
-/* Lower numbers go first. */
+/* Lower numbers go first. A stage avoids nodes that a later one names, and those whose fault would say nothing of the
+ * driver. */
 static void rank(int ranks[RANKS], const struct member *member, const struct systems *tried)
 {
     int stage = order_stage_for(member);
     ranks[0] = member->urgent ? 0 : member->returns ? 1 : 2;
     ranks[1] = member->lacks;
-    ranks[2] = stage >= 0 && member->selected >> (unsigned)(stage + 1); /* A later stage has named it. */
+    ranks[2] = stage >= 0 && (member->faulty || member->selected >> (unsigned)(stage + 1));
     ranks[3] = stage >= 0 && has_system(tried, member->system);
     ranks[4] = !member->broken;
     ranks[5] = member->load;

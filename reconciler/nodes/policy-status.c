@@ -78,11 +78,12 @@ static enum phase phase_of(const struct campaign *campaign)
     return standing->pending || standing->under_way || is_in_stages(campaign) ? PROGRESSING : IDLE;
 }
 
-/* Once the stages have passed, their nodes no longer say which they were in. So the last account of them is kept. */
+/* Once the stages have passed or one has failed, their nodes no longer say which they were in. So the last account of
+ * them is kept. */
 static jv stages_of(const struct campaign *campaign, jv stored)
 {
     const struct policy_spec *spec = &campaign->policy->spec;
-    if (!campaign_is_staged(campaign))
+    if (!campaign_is_staged(campaign) || campaign_has_failed(campaign))
         return same(peek(stored, "revision"), peek(campaign->record, "revision")) ? copy_at(stored, "stages")
                                                                                   : jv_null();
     jv stages = is_in_stages(campaign) || campaign->standing.stage ? jv_array() : jv_null();
@@ -248,6 +249,7 @@ static jv row_of(const struct maintenance_policy *policy)
     put_unless_null(&status, copy_at(foremost, "waits", "cause"), "waitingFor");
     keep_unfinished(&items, policy);
     add_sums(&status, items);
+    put_unless_null(&status, jv_copy(policy->repairs), "repair");
     add_times(&status, policy, soak_ends);
     return object_of("uid", copy_at(policy->row, "metadata", "uid"), "generation",
                      copy_at(policy->row, "metadata", "generation"), "faults", faults, "overlaps", overlaps_of(policy),

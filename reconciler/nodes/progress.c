@@ -39,7 +39,9 @@ static jv blocked_by_parallel(const struct rollout *rollout)
 {
     static const enum node_list holders[] = {LIST_FAILED, LIST_WORKING, LIST_RESERVED, LIST_GRANTED, LIST_STRANDED};
     scoped jv names = jv_array();
-    int count = 0;
+    int count = rollout->totals[TOTAL_REPAIRS];
+    for (int i = 0; i < count && i < HOLDERS_SHOWN; i++)
+        push(&names, jv_string(rollout_repaired_member(rollout, i)));
     for (size_t i = 0; i < sizeof holders / sizeof *holders && (holders[i] != LIST_STRANDED || !count); i++) {
         add_members(&names, rollout, holders[i], HOLDERS_SHOWN);
         count += rollout_list_size(rollout, holders[i]);

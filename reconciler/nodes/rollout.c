@@ -36,6 +36,7 @@ static void rollout_free(void *value)
     index_clear(&rollout->lists);
     index_clear(&rollout->unavailable);
     index_clear(&rollout->driverless);
+    index_clear(&rollout->repairs);
     free(rollout);
 }
 
@@ -130,6 +131,8 @@ static void add_counts(const char *name, struct node_counts counts, int sign)
         index_set(&rollout->unavailable, name, sign < 0 ? NULL : "");
     if (counts.totals & 1U << TOTAL_DRIVERLESS)
         index_set(&rollout->driverless, name, sign < 0 ? NULL : "");
+    if (counts.totals & 1U << TOTAL_REPAIRS)
+        index_set(&rollout->repairs, name, sign < 0 ? NULL : "");
     rollout->members += sign;
     rollout->touched = true;
 }
@@ -155,6 +158,11 @@ const char *rollout_list_member(const struct rollout *rollout, enum node_list li
 const char *rollout_unavailable_member(const struct rollout *rollout, int position)
 {
     return index_member(&rollout->unavailable, "", (size_t)position);
+}
+
+const char *rollout_repaired_member(const struct rollout *rollout, int position)
+{
+    return index_member(&rollout->repairs, "", (size_t)position);
 }
 
 const char *rollout_driverless_member(const struct rollout *rollout, int position)

@@ -21,6 +21,7 @@ enum total {
     TOTAL_PROVEN,      /* The new driver runs on it, and is validated. */
     TOTAL_WRITTEN_OFF, /* It has failed, and has the skip label. */
     TOTAL_DRIVERLESS,  /* It should have a driver, and has none. */
+    TOTAL_REPAIRS,     /* A repair of it has a slot. */
     TOTALS,
 };
 
@@ -57,7 +58,8 @@ struct rollout {
     bool paused, accepted, touched;
     int totals[TOTALS], members;
     int grants[LIST_GRANTED]; /* So many of the granted nodes came from each queue. */
-    struct index lists, unavailable, driverless;
+    int repair_grants;        /* So many repairs have been given a slot that their rows do not show yet. */
+    struct index lists, unavailable, driverless, repairs;
     int last_answers; /* budget.c keeps here what reserved nodes were last told. */
 };
 
@@ -77,6 +79,7 @@ int rollout_list_size(const struct rollout *rollout, enum node_list list);
 /* These give the nodes in the order of their names, and NULL past the last. */
 const char *rollout_list_member(const struct rollout *rollout, enum node_list list, int position);
 const char *rollout_unavailable_member(const struct rollout *rollout, int position);
+const char *rollout_repaired_member(const struct rollout *rollout, int position);
 const char *rollout_driverless_member(const struct rollout *rollout, int position);
 /* Frees the rollout if it has neither a policy nor a node. */
 void rollout_release(struct rollout *rollout);

@@ -23,7 +23,8 @@ static uint64_t what_is_told(const struct campaign *campaign)
     const struct opening *opening = &campaign->policy->opening;
     scoped jv told = JV_ARRAY(jv_copy(campaign->standing.waits), jv_number(campaign->standing.stage),
                               jv_number(opening->endless ? 0 : opening->until), jv_bool(campaign->standing.lacks),
-                              jv_bool(campaign->standing.begun), copy_at(campaign->record, "revision"));
+                              jv_bool(campaign->standing.begun), copy_at(campaign->record, "revision"),
+                              copy_at(campaign->policy->repairs, "breakerOpen"));
     return hash_value(told);
 }
 

@@ -74,6 +74,11 @@ bool step_overdue(struct step *step, const char *key, double limit)
         step_stop_timers(step);
         return false;
     }
+    return step_runs_out(step, key, limit);
+}
+
+bool step_runs_out(struct step *step, const char *key, double limit)
+{
     char *end = NULL;
     double since = (double)strtoll(step_annotation(step, key), &end, 10);
     if (!limit)
@@ -132,6 +137,8 @@ static jv conditions(const struct node_view *view)
     jv expect = object_of("unschedulable", jv_bool(true_at(view->row, "unschedulable")));
     each_family (family)
         put(&expect, copy_at(view->row, "labels", family->keys.state), "labels", family->keys.state);
+    if (view->node->policy || same_text(own->keys.state, REPAIR_LABEL))
+        put(&expect, copy_at(view->row, "labels", REPAIR_LABEL), "labels", REPAIR_LABEL);
     if (*own->keys.skip)
         put(&expect, copy_at(view->row, "labels", own->keys.skip), "labels", own->keys.skip);
     const char *const of_cordon[] = {ANNOTATION_CORDON, ANNOTATION_CLEARED, own->keys.was_cordoned};

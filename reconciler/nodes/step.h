@@ -39,6 +39,8 @@ void step_stop_timers(struct step *step);
 /* Whether more than `limit` seconds have passed since the time in the annotation `key`, which is set if it is absent. A
  * limit of 0 never runs out. */
 bool step_overdue(struct step *step, const char *key, double limit);
+/* The same, but the time also runs while the node is not ready. */
+bool step_runs_out(struct step *step, const char *key, double limit);
 /* Has the node looked at again at that Unix time. */
 void step_wake_at(struct step *step, double due);
 /* Says what the node waits for. `pod` may be NULL. */

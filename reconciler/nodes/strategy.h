@@ -55,4 +55,8 @@ struct strategy {
     void (*await_driver)(struct step *step);
     /* Whether the new driver, which is up, is proved to work. If it is not, the step says what is awaited. */
     bool (*prove)(struct step *step);
+
+    /* Gives the pods that a repair may delete, so that the same driver starts anew and is validated again: `drivers`
+     * and `validators`, each a reference with `deleting` and maybe the step's `checks`. It may be NULL. */
+    jv (*restartable)(const struct node_view *view);
 };

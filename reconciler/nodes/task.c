@@ -4,6 +4,7 @@
 
 #include "common/format/json.h"
 #include "common/format/pod-state.h"
+#include "common/stage/table.h"
 #include "reconciler/nodes/annotations.h"
 #include "reconciler/nodes/workloads.h"
 
@@ -15,9 +16,10 @@ static struct map tasks;
 
 bool tasks_add(const char *key, jv row)
 {
-    const struct family *family = family_named(text_at(row, "labels", FAMILY_LABEL));
-    if (!family || !same_text(text_at(row, "namespace"), family->namespace_name) ||
-        !*text_at(row, "labels", PURPOSE_LABEL) || !is_null(peek(row, "owner")))
+    if (!*text_at(row, "labels", PURPOSE_LABEL) || !is_null(peek(row, "owner")))
+        return false;
+    scoped jv home = json_at(table_text(table("family"), text_at(row, "labels", FAMILY_LABEL)), "namespace");
+    if (!same(home, peek(row, "namespace")))
         return false;
     struct entry *entry = map_add(&tasks, key);
     struct task *task = entry->value = allocate(sizeof *task);
@@ -140,7 +142,7 @@ jv task_trouble(const struct task *task)
 
 void tasks_end_others(struct step *step)
 {
-    if (is_null(step->tasks))
+    if (is_null(step->tasks) && (under_way(step->view->state) || under_way(step->state)))
         step_annotate(step, ANNOTATION_TASK_REFUSED, NULL);
     for (const struct task *task = step->view->node->tasks; task; task = task->next)
         if (is_of_family(task, step->view->family) && !has_text(step->tasks, task->key))

@@ -69,6 +69,7 @@ bool view_is_unavailable(const struct node_view *view)
 {
     if (view->rollout && true_at(view->rollout->policy.source, "countsOnlyUpgrades"))
         return view->cordoned || view->other_holder;
-    return view->cordoned || view->not_ready || view->other_holder || view->driver.broken ||
+    bool is_unhealthy = is_object(view->node->fault) && view->node->policy->spec.repair.enabled;
+    return view->cordoned || view->not_ready || view->other_holder || view->driver.broken || is_unhealthy ||
            (view->driver.expected && !view->driver.present);
 }

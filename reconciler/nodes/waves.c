@@ -129,13 +129,26 @@ static void note_start(struct play *play, const struct member *member)
         put(play->rows, jv_string(spec->name), member->node->name, "stage");
 }
 
+/* Gives the stage that has no node left to upgrade, and is yet to pass, in a list. Its `soak` is what remains. */
+static jv stage_in_soak(const struct play *play, const struct campaign *campaign)
+{
+    if (!is_among(text_at(campaign->standing.waits, "for"), "soak approval"))
+        return jv_array();
+    const struct stage_spec *spec = &campaign->policy->spec.stages[campaign->standing.stage];
+    double ends = fmax(campaign->standing.stages[campaign->standing.stage].soak_ends, play->time);
+    return JV_ARRAY(object_of("name", jv_string(spec->name), "nodes", jv_number(0), "waves", jv_number(0), "soak",
+                              jv_number(ends - play->time), "approval", jv_bool(spec->approval), "starts",
+                              jv_number(play->time), "ends", jv_number(ends)));
+}
+
 static void begin_campaign(struct play *play, struct campaign *campaign)
 {
+    jv stages = stage_in_soak(play, campaign);
     review(play, campaign);
     put(&play->schedules,
         object_of("policy", jv_copy(campaign->policy->key), "rollout", jv_string(play->rollout->key), "faults",
                   jv_array_concat(jv_copy(campaign->policy->spec.faults), jv_copy(campaign->standing.faults)), "stages",
-                  jv_array(), "windows", jv_array(), "waveSeconds", jv_number(WAVE_SECONDS)),
+                  stages, "windows", jv_array(), "waveSeconds", jv_number(WAVE_SECONDS)),
         campaign->key);
     each_member (member, campaign) {
         const char *node = member->node->name;

@@ -1,5 +1,6 @@
 #include "reconciler/nodes/workloads.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -113,6 +114,10 @@ static bool asks_for_gpu(const struct node_view *view, jv row)
     each_item (name, peek(row, "resources"))
         each_item (start, resources)
             if (starts_with(text_of(name), text_of(start)))
+                return true;
+    each_item (name, peek(row, "resources"))
+        each_item (pattern, peek(view->family->upgrade, "resourcePatterns"))
+            if (!fnmatch(text_of(pattern), text_of(name), 0))
                 return true;
     each_item (pattern, pod_row_of_daemonset(row) ? jv_null() : peek(row, "mounts"))
         if (has_text(peek(view->family->upgrade, "mounts"), text_of(pattern)))

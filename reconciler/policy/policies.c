@@ -37,13 +37,14 @@ static void remove_at(struct maintenance_policy **place)
     spec_free(&policy->spec);
     jv_free(policy->key);
     jv_free(policy->row);
+    jv_free(policy->repairs);
     free(policy);
 }
 
 static void add(const char *key, jv row)
 {
     struct maintenance_policy **place = &policies, *policy = allocate(sizeof *policy);
-    *policy = (struct maintenance_policy){.key = jv_string(key), .row = jv_copy(row)};
+    *policy = (struct maintenance_policy){.key = jv_string(key), .row = jv_copy(row), .repairs = jv_null()};
     policy->name = text_of(policy->key) + strlen(KEY_START);
     spec_read(&policy->spec, peek(row, "spec"));
     while (*place && is_older(*place, policy))

@@ -12,6 +12,7 @@ struct maintenance_policy {
     const char *name; /* It is lent by `key`. */
     struct policy_spec spec;
     struct opening opening; /* It is never open if the spec has a fault. */
+    jv repairs;             /* This is its `status.repair`, which reconciler/repair keeps up to date, or null. */
     double asked_at;        /* `opening` is for this time. */
 };
 

@@ -34,8 +34,9 @@ static jv entries_in(jv annotations)
     jv history = jv_array();
     each_item (entry, noted)
         if (is_string(peek(entry, "action")) && number_at(entry, "time") > 0 && number_at(entry, "time") < UINT32_MAX)
-            push(&history, object_of("action", jv_string_fmt("%.16s", text_at(entry, "action")), "time",
-                                     copy_at(entry, "time"), "signal", jv_string_fmt("%.63s", text_at(entry, "signal"))));
+            push(&history,
+                 object_of("action", jv_string_fmt("%.16s", text_at(entry, "action")), "time", copy_at(entry, "time"),
+                           "signal", jv_string_fmt("%.63s", text_at(entry, "signal"))));
     return jv_array_slice(history, size_of(history) > ENTRIES_KEPT ? -ENTRIES_KEPT : 0, size_of(history));
 }
 

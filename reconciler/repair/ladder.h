@@ -1,7 +1,7 @@
 /* The rungs of a repair, and the node's memory of those that it has had.
  *
- * A signal names the mildest rung that can help. A fault that returns within a day takes the rung after the last one, so
- * no node is restarted or rebooted in a loop. The memory is an annotation, which outlasts the repair. */
+ * A signal names the mildest rung that can help. A fault that returns within a day takes the rung after the last one,
+ * so no node is restarted or rebooted in a loop. The memory is an annotation, which outlasts the repair. */
 #pragma once
 #include "reconciler/nodes/step.h"
 #include "reconciler/policy/spec.h"

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "common/base/buffer.h"
 #include "common/stage/object.h"
 #include "reconciler/nodes/annotations.h"
 #include "reconciler/nodes/attempt.h"
@@ -105,10 +106,11 @@ jv repair_breaker(const struct repair_view *view)
 {
     if (!true_at(view->policy->repairs, "breakerOpen") || view->requested || true_at(view->notes, "requested"))
         return jv_null();
-    jv wait = obstacle("breaker",
-                       jv_string_fmt("no more than %.0f of its nodes to be unhealthy, as more at once have a common cause",
-                                     number_at(view->policy->repairs, "maxUnhealthy")),
-                       jv_string("find that cause, or raise spec.repair.maxUnhealthy, or let this one node through"));
+    jv wait =
+        obstacle("breaker",
+                 jv_string_fmt("no more than %.0f of its nodes to be unhealthy, as more at once have a common cause",
+                               number_at(view->policy->repairs, "maxUnhealthy")),
+                 jv_string("find that cause, or raise spec.repair.maxUnhealthy, or let this one node through"));
     put(&wait, request_command(view), "command");
     return wait;
 }
@@ -138,11 +140,10 @@ static unsigned counts_of(const struct repair_view *view)
 {
     const struct node_view *node = &view->node;
     bool is_active = under_way(node->state) && !is_held(view);
-    bool reboots = node->state == STATE_RESTART && rung_named(text_at(view->notes, "action")) == RUNG_REBOOT;
     bool flags[COUNTS] = {
         [COUNT_NODES] = true,
         [COUNT_OUT] = node->cordoned || node->not_ready || node->other_holder || under_way(node->state),
-        [COUNT_SLOTS] = is_active && (!node->not_ready || reboots),
+        [COUNT_SLOTS] = is_active && (!node->not_ready || node->state == STATE_RESTART),
         [COUNT_UNHEALTHY] = is_object(view->fault) && !is_held(view),
         [COUNT_REPAIRING] = is_active,
         [COUNT_HELD] = is_held(view),
@@ -230,7 +231,7 @@ static enum start_answer may_start(const struct counted *counted, int own)
         return START_NO_SLOT;
     bool takes_no_room = !own && counted->counts & 1U << COUNT_OUT;
     return takes_no_room || out < policy_unavailable(policy, sums->of[COUNT_NODES]) ? MAY_START
-                                                                                     : START_TOO_MANY_UNAVAILABLE;
+                                                                                    : START_TOO_MANY_UNAVAILABLE;
 }
 
 static bool goes_before(const struct counted *one, const struct counted *other)
@@ -291,11 +292,16 @@ static void renew_grants(void)
     }
 }
 
-void queue_schedule(void)
+void queue_set_breakers(void)
 {
     each_policy (policy)
         if (policy->spec.repair.enabled)
             set_breaker(policy);
+}
+
+void queue_schedule(void)
+{
+    queue_set_breakers();
     renew_grants();
     for (struct counted *next = NULL; (next = next_to_start());) {
         take_slot(next);
@@ -328,10 +334,12 @@ jv repair_wait(const struct repair_view *view)
         return value_take(&breaker);
     bool lacks_room = may_start(counted, 0) == START_TOO_MANY_UNAVAILABLE;
     const char *limit = lacks_room ? "maxUnavailable" : "maxParallelUpgrades";
-    jv cause = jv_string(lacks_room ? "a slot, as too many nodes are out of service" : "a slot, which an upgrade or another repair holds");
+    jv cause = jv_string(lacks_room ? "a slot, as too many nodes are out of service"
+                                    : "a slot, which an upgrade or another repair holds");
     if (!is_string(counted->resource))
         return obstacle("slot", cause, jv_null());
-    return obstacle("slot", cause, jv_string_fmt("wait, or raise %s in the upgrade policy of %s", limit, text_of(counted->resource)));
+    return obstacle("slot", cause,
+                    jv_string_fmt("wait, or raise %s in the upgrade policy of %s", limit, text_of(counted->resource)));
 }
 
 bool queue_has_granted(const struct node *node)

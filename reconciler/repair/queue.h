@@ -10,8 +10,9 @@
 
 /* Replaces what the node adds to the counts. The view is NULL for a node that no repair is concerned with. */
 void queue_count(struct node *node, const struct repair_view *view);
-/* Sets the breakers and the policies' `repairs`, gives out slots, and touches the nodes for which that matters. The
- * rollouts have been counted. */
+/* Sets each policy's `repairs`, and touches the nodes that wait for its breaker. */
+void queue_set_breakers(void);
+/* Does that, and gives out slots. The rollouts have been counted, and are yet to give out theirs. */
 void queue_schedule(void);
 void queue_forget(void);
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "common/base/buffer.h"
 #include "common/format/placement.h"
 #include "common/stage/object.h"
 #include "reconciler/health/health.h"
@@ -142,7 +143,8 @@ enum rung repair_first_rung(const struct repair_view *view)
 {
     if (view->requested)
         return rung_allowed(&view->policy->spec.repair, view->requested);
-    enum rung named = rung_named(text_at(view->fault, "action")), next = history_next_rung(view->history, view->node.now);
+    enum rung named = rung_named(text_at(view->fault, "action")),
+              next = history_next_rung(view->history, view->node.now);
     return rung_allowed(&view->policy->spec.repair, named > next ? named : next);
 }
 

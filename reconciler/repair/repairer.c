@@ -13,11 +13,16 @@ enum { NO_INDEX = 64 };
 enum { DRIVER_TIMEOUT = 1800, VALIDATION_TIMEOUT = 600 };
 
 static const char *const STATE_NAMES[STATE_UNKNOWN] = {
-    [STATE_NONE] = "",           [STATE_DONE] = "",
-    [STATE_REQUIRED] = "",       [STATE_CORDON] = REPAIR_RESERVED,
-    [STATE_JOBS] = "waiting-for-jobs", [STATE_EVICTION] = "evicting",
-    [STATE_DRAIN] = "draining",  [STATE_RESTART] = "repairing",
-    [STATE_VALIDATION] = "proving", [STATE_UNCORDON] = "quiet",
+    [STATE_NONE] = "",
+    [STATE_DONE] = "",
+    [STATE_REQUIRED] = "",
+    [STATE_CORDON] = REPAIR_RESERVED,
+    [STATE_JOBS] = "waiting-for-jobs",
+    [STATE_EVICTION] = "evicting",
+    [STATE_DRAIN] = "draining",
+    [STATE_RESTART] = REPAIR_ACTING,
+    [STATE_VALIDATION] = "proving",
+    [STATE_UNCORDON] = "quiet",
     [STATE_FAILED] = REPAIR_HELD,
 };
 
@@ -66,14 +71,21 @@ static struct family repairer_of(jv vendor, bool of_all)
     scoped jv namespace_name = json_at(table_text(table("family"), text_at(vendor, "name")), "namespace");
     struct family repairer = {
         .index = family && !of_all ? family->index : NO_INDEX,
-        .row = is_object(settings) ? jv_copy(settings) : object_of("name", copy_at(vendor, "name"), "namespace", jv_copy(namespace_name)),
+        .row = is_object(settings) ? jv_copy(settings)
+                                   : object_of("name", copy_at(vendor, "name"), "namespace", jv_copy(namespace_name)),
         .upgrade = jv_object(),
         .strategy = &NO_NEXT_DRIVER,
         .strategy_settings = jv_null(),
         .purpose = "repair",
         .ready_taint = "",
-        .keys = {.state = REPAIR_LABEL, .skip = "", .drain_skip = "", .requested = "", .client = "",
-                 .was_cordoned = REPAIR_WAS_CORDONED, .jobs_since = ANNOTATION_SINCE, .validation_since = ANNOTATION_SINCE},
+        .keys = {.state = REPAIR_LABEL,
+                 .skip = "",
+                 .drain_skip = "",
+                 .requested = "",
+                 .client = "",
+                 .was_cordoned = REPAIR_WAS_CORDONED,
+                 .jobs_since = ANNOTATION_SINCE,
+                 .validation_since = ANNOTATION_SINCE},
         .driver_timeout = family ? family->driver_timeout : DRIVER_TIMEOUT,
         .validation_timeout = family ? family->validation_timeout : VALIDATION_TIMEOUT,
         .synced = true,

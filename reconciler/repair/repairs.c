@@ -62,15 +62,11 @@ void repairs_read(double now)
         count_node(it->value, counts, now);
 }
 
-void repairs_schedule(void)
-{
-    queue_schedule();
-}
-
 jv repairs_step(struct node *node, jv row, double now, double *due)
 {
     struct repair_view view;
-    bool is_concerned = is_object(node->fault) || node->tasks || *text_at(row, "labels", REPAIR_LABEL) || queue_has_granted(node);
+    bool is_concerned =
+        is_object(node->fault) || node->tasks || *text_at(row, "labels", REPAIR_LABEL) || queue_has_granted(node);
     if (!is_concerned || !repair_view_take(&view, node, row, now))
         return jv_null();
     jv step = repair_step_of(&view, due);
@@ -81,8 +77,8 @@ jv repairs_step(struct node *node, jv row, double now, double *due)
 static const char *shown_state(const struct repair_view *view, jv waits)
 {
     static const char *const names[STATE_UNKNOWN + 1] = {
-        [STATE_JOBS] = "Evicting",        [STATE_EVICTION] = "Evicting", [STATE_DRAIN] = "Evicting",
-        [STATE_RESTART] = "Restarting",   [STATE_VALIDATION] = "Validating", [STATE_UNCORDON] = "Quiet",
+        [STATE_JOBS] = "Evicting",      [STATE_EVICTION] = "Evicting",     [STATE_DRAIN] = "Evicting",
+        [STATE_RESTART] = "Restarting", [STATE_VALIDATION] = "Validating", [STATE_UNCORDON] = "Quiet",
         [STATE_FAILED] = "Held",
     };
     enum state state = view->node.state;
@@ -99,7 +95,8 @@ static jv repair_of(const struct repair_view *view)
     bool has_begun = view->node.state > STATE_CORDON;
     if (!view->policy || !(view->node.state != STATE_NONE || repair_is_wanted(view)))
         return repair;
-    scoped jv waits = has_begun ? json_at(table_text(table("step"), view->node.node->name), "waits") : repair_wait(view);
+    scoped jv waits =
+        has_begun ? json_at(table_text(table("step"), view->node.node->name), "waits") : repair_wait(view);
     if (is_null(waits) && has_begun)
         waits = repair_standstill(view);
     put(&repair, jv_string(view->policy->name), "policy");
@@ -116,10 +113,12 @@ static void note_idle_request(jv *signals, const struct repair_view *view)
     const char *value = text_at(view->node.row, "annotations", REPAIR_REQUESTED);
     if (!*value || (view->policy && view->requested))
         return;
-    push(signals, object_of("name", jv_string("RepairRequested"), "family", jv_string(view->vendor), "kind",
-                            jv_string("request"), "action", jv_string("Note"), "for", jv_number(0), "cause",
-                            jv_string(view->policy ? "its annotation " REPAIR_REQUESTED " is not true, Restart, Reboot or Hold"
-                                                   : "it has the annotation " REPAIR_REQUESTED ", but no MaintenancePolicy with spec.repair has the node")));
+    push(signals,
+         object_of("name", jv_string("RepairRequested"), "family", jv_string(view->vendor), "kind",
+                   jv_string("request"), "action", jv_string("Note"), "for", jv_number(0), "cause",
+                   jv_string(view->policy ? "its annotation " REPAIR_REQUESTED " is not true, Restart, Reboot or Hold"
+                                          : "it has the annotation " REPAIR_REQUESTED
+                                            ", but no MaintenancePolicy with spec.repair has the node")));
 }
 
 static void publish_node(const char *name, double now)
@@ -162,11 +161,11 @@ static jv forecast_of(const struct repair_view *view)
     if (!view->policy || !(has_begun || node->state == STATE_CORDON || repair_is_wanted(view)))
         return jv_null();
     jv row = object_of("family", jv_string(view->vendor), "node", jv_string(node->node->name), "rollout",
-                       copy_at(view->driver.placement, "upgrade"), "reason", jv_string("repair"), "flow", jv_string("full"),
-                       "policy", jv_copy(view->policy->key), "action",
-                       has_begun ? copy_at(view->notes, "action") : jv_string(rung_name(repair_first_rung(view))), "signal",
-                       is_object(view->fault) ? copy_at(view->fault, "name") : jv_string("a request"), "podsKnown",
-                       jv_bool(node->family->offline || fleet_sees_pods(node->node)));
+                       copy_at(view->driver.placement, "upgrade"), "reason", jv_string("repair"), "flow",
+                       jv_string("full"), "policy", jv_copy(view->policy->key), "action",
+                       has_begun ? copy_at(view->notes, "action") : jv_string(rung_name(repair_first_rung(view))),
+                       "signal", is_object(view->fault) ? copy_at(view->fault, "name") : jv_string("a request"),
+                       "podsKnown", jv_bool(node->family->offline || fleet_sees_pods(node->node)));
     foresee_emptying(&row, node);
     scoped jv wait = node->state == STATE_NONE ? repair_wait(view) : jv_null();
     if (is_null(wait) || is_among(text_at(wait, "for"), "duration slot holder")) {
@@ -183,12 +182,14 @@ void repairs_forecast(double now)
     map_clear(&changed, NULL);
     each_entry (it, &fleet_nodes) {
         struct node *node = it->value;
-        scoped jv row = node->policy && node->policy->spec.repair.enabled ? table_get(table("node"), it->key) : jv_null();
+        scoped jv row =
+            node->policy && node->policy->spec.repair.enabled ? table_get(table("node"), it->key) : jv_null();
         struct repair_view view;
         if (is_null(row) || !repair_view_take(&view, node, row, now))
             continue;
         scoped jv forecast = forecast_of(&view);
-        scoped jv key = table_has(table("forecast"), it->key) ? jv_string_fmt("%s/repair", it->key) : jv_string(it->key);
+        scoped jv key =
+            table_has(table("forecast"), it->key) ? jv_string_fmt("%s/repair", it->key) : jv_string(it->key);
         table_put(table("forecast"), text_of(key), forecast);
         repair_view_free(&view);
     }

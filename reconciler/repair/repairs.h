@@ -3,11 +3,9 @@
 #pragma once
 #include "reconciler/nodes/fleet.h"
 
-/* Follows the tables, and notes the fault of each touched node that has a policy. The nodes have their policies, and are
- * yet to be counted for their rollouts. */
+/* Follows the tables, and notes the fault of each touched node that has a policy. The nodes have their policies, and
+ * are yet to be counted for their rollouts. */
 void repairs_read(double now);
-/* Gives out slots to repairs. The nodes have been counted, and the rollouts are yet to give out theirs. */
-void repairs_schedule(void);
 /* This is the `other_step` of maintenance_publish. */
 must_use jv repairs_step(struct node *node, jv row, double now, double *due);
 /* Puts the `health` rows. The `step` table is up to date. */

@@ -67,7 +67,7 @@ enum result rung_restart(struct repair *repair)
     if (!awaits_deletion && !waits_for_driver(repair))
         return RESULT_DONE;
     bool crashes = !awaits_deletion && repair->view->driver.driver.new_is_failing;
-    return crashes || step_overdue(&repair->step, ANNOTATION_SINCE, repair->view->node.family->driver_timeout)
+    return crashes || step_runs_out(&repair->step, ANNOTATION_SINCE, repair->view->node.family->driver_timeout)
                ? RESULT_FAILED
                : RESULT_AWAITED;
 }
@@ -134,9 +134,11 @@ static jv test_pod_of(const struct repair_view *view)
 {
     jv test = view->policy->spec.repair.test, limits = jv_object();
     each_field (resource, amounts, peek(view->node.row, "devices"))
-        if (health_data_has_resource(repairer_health(view->vendor), text_of(resource)) && number_at(amounts, "allocatable"))
+        if (health_data_has_resource(repairer_health(view->vendor), text_of(resource)) &&
+            number_at(amounts, "allocatable"))
             put(&limits, jv_string_fmt("%.0f", number_at(amounts, "allocatable")), text_of(resource));
-    jv container = object_of("name", jv_string(TEST), "image", copy_at(test, "image"), "resources", object_of("limits", limits));
+    jv container =
+        object_of("name", jv_string(TEST), "image", copy_at(test, "image"), "resources", object_of("limits", limits));
     if (size_of(peek(test, "command")))
         put(&container, copy_at(test, "command"), "command");
     return with_pull_secrets(object_of("containers", JV_ARRAY(container)));
@@ -156,7 +158,8 @@ enum result repair_test(struct repair *repair)
     if (task)
         step_wait(&repair->step, TEST, task->key, "its test to succeed in pod %s%s%s", task->key,
                   is_string(trouble) ? ", but " : "", text_of(trouble));
-    if (same_text(phase, "Failed") || step_overdue(&repair->step, ANNOTATION_SINCE, view->policy->spec.repair.test_timeout))
+    if (same_text(phase, "Failed") ||
+        step_overdue(&repair->step, ANNOTATION_SINCE, view->policy->spec.repair.test_timeout))
         return RESULT_FAILED;
     return RESULT_AWAITED;
 }

@@ -51,7 +51,8 @@ static bool waits_for(struct repair *repair, jv wait)
 
 static void finish(struct repair *repair)
 {
-    static const char *const annotations[] = {ANNOTATION_CORDON_BY, ANNOTATION_EVICTS, REPAIR_WAS_CORDONED, REPAIR_REBOOT};
+    static const char *const annotations[] = {ANNOTATION_CORDON_BY, ANNOTATION_EVICTS, REPAIR_WAS_CORDONED,
+                                              REPAIR_REBOOT};
     cordon_lift(&repair->step);
     step_enter(&repair->step, STATE_NONE);
     for (size_t i = 0; i < sizeof annotations / sizeof *annotations; i++)
@@ -120,8 +121,9 @@ static void begin(struct repair *repair)
     if (!resumes) {
         scoped jv plugins = plugin_pods_on(view->node.node->name, view->vendor);
         const char *signal = is_object(view->fault) ? text_at(view->fault, "name") : "a request";
-        value_replace(&repair->notes, object_of("family", jv_string(view->vendor), "signal", jv_string(signal), "requested",
-                                                jv_bool(view->requested), "hadPlugin", jv_bool(size_of(plugins))));
+        value_replace(&repair->notes,
+                      object_of("family", jv_string(view->vendor), "signal", jv_string(signal), "requested",
+                                jv_bool(view->requested), "hadPlugin", jv_bool(size_of(plugins))));
         step_event(&repair->step, "Warning", "A repair begins with %s, for %s%s%s", rung_name(rung), signal,
                    is_object(view->fault) ? ": " : "", text_at(view->fault, "cause"));
     }
@@ -193,11 +195,13 @@ static bool start_rung(struct repair *repair)
     } else if (view->is_due && graver > rung && !true_at(repair->notes, "requested")) {
         head_for(repair, graver);
     } else if (rung == RUNG_HOLD) {
-        scoped jv cause = is_object(view->fault) ? jv_string_fmt("no repair that is allowed and untried helps against %s", signal)
-                                                 : jv_string_fmt("it was taken out of service for %s", signal);
+        scoped jv cause = is_object(view->fault)
+                              ? jv_string_fmt("no repair that is allowed and untried helps against %s", signal)
+                              : jv_string_fmt("it was taken out of service for %s", signal);
         hold(repair, "fault", cause, true_at(repair->notes, "requested"));
     } else if (!waits_for(repair, true_at(repair->notes, "acted") ? repair_breaker(view) : jv_null())) {
-        step_event(&repair->step, "Normal", rung == RUNG_REBOOT ? "The repair reboots the node" : "The repair restarts the driver");
+        step_event(&repair->step, "Normal",
+                   rung == RUNG_REBOOT ? "The repair reboots the node" : "The repair restarts the driver");
         history_add(&repair->step, rung_name(rung), signal);
         put(&repair->notes, jv_true(), "started");
         put(&repair->notes, jv_true(), "acted");
@@ -229,7 +233,8 @@ static void state_repairing(struct repair *repair)
     if (result == RESULT_DONE) {
         step_enter(step, STATE_VALIDATION);
     } else if (result == RESULT_FAILED && rung_of(repair) == RUNG_REBOOT) {
-        scoped jv cause = jv_string_fmt("its reboot has not ended: it has waited in vain for %s", text_at(step->waits, "cause"));
+        scoped jv cause =
+            jv_string_fmt("its reboot has not ended: it has waited in vain for %s", text_at(step->waits, "cause"));
         hold(repair, "reboot", cause, false);
         value_replace(&step->tasks, jv_null());
     } else if (result == RESULT_FAILED) {
@@ -343,7 +348,9 @@ static void state_held(struct repair *repair)
     if (view->node.state == STATE_FAILED && repair_is_wanted(view) && waits_for(repair, repair_wait(view)))
         return;
     step_wait(step, "person", NULL, "a person: %s", step_annotation(step, ANNOTATION_CAUSE));
-    step_suggest(step, "mend or replace the node%s; then have it proved and handed back with the command below, or take it back as it is: kubectl uncordon %s",
+    step_suggest(step,
+                 "mend or replace the node%s; then have it proved and handed back with the command below, or take it "
+                 "back as it is: kubectl uncordon %s",
                  true_at(repair->notes, "final") ? "" : ", which goes on by itself once it is healthy", node);
     put(&step->waits, jv_string_fmt("kubectl annotate --overwrite node %s " REPAIR_REQUESTED "=true", node), "command");
 }
@@ -351,9 +358,9 @@ static void state_held(struct repair *repair)
 static void run_states(struct repair *repair)
 {
     static void (*const states[STATE_UNKNOWN])(struct repair *) = {
-        [STATE_NONE] = state_at_rest,       [STATE_CORDON] = state_reserved,  [STATE_JOBS] = state_emptying,
-        [STATE_EVICTION] = state_emptying,  [STATE_DRAIN] = state_emptying,   [STATE_RESTART] = state_repairing,
-        [STATE_VALIDATION] = state_proving, [STATE_UNCORDON] = state_quiet,   [STATE_FAILED] = state_held,
+        [STATE_NONE] = state_at_rest,       [STATE_CORDON] = state_reserved, [STATE_JOBS] = state_emptying,
+        [STATE_EVICTION] = state_emptying,  [STATE_DRAIN] = state_emptying,  [STATE_RESTART] = state_repairing,
+        [STATE_VALIDATION] = state_proving, [STATE_UNCORDON] = state_quiet,  [STATE_FAILED] = state_held,
     };
     enum state last = STATE_UNKNOWN;
     for (int moves = 0; moves < STATE_UNKNOWN && repair->step.state != last; moves++) {
@@ -397,7 +404,7 @@ jv repair_step_of(const struct repair_view *view, double *due)
     const struct node_view *node = &view->node;
     *due = repair_next_due(view);
     bool has_business = node->state != STATE_NONE || node->node->tasks || queue_has_granted(node->node);
-    if (!has_business || node->node_paused || node->other_holder)
+    if (!has_business || node->node_paused || (node->other_holder && !node->node->tasks))
         return jv_null();
     struct repair repair = {.view = view, .notes = jv_copy(view->notes)};
     step_start(&repair.step, node, node->now);
@@ -406,12 +413,14 @@ jv repair_step_of(const struct repair_view *view, double *due)
     if (node->state != STATE_NONE || repair.step.state != STATE_NONE) {
         scoped jv notes = json_text(repair.notes);
         step_annotate(&repair.step, REPAIR_NOTES, size_of(repair.notes) ? text_of(notes) : NULL);
-        tasks_end_others(&repair.step);
-    } else {
-        tasks_end_all(&repair.step);
     }
+    tasks_end_others(&repair.step);
     if (repair.step.due)
         *due = *due ? fmin(*due, repair.step.due) : repair.step.due;
     jv_free(repair.notes);
+    scoped jv events = jv_array();
+    each_item (event, repair.step.events)
+        push(&events, jv_object_merge(jv_copy(event), object_of("reason", jv_string("NodeRepair"))));
+    value_replace(&repair.step.events, value_take(&events));
     return step_finish(&repair.step);
 }

@@ -4,7 +4,8 @@
 #include "common/stage/object.h"
 #include "common/stage/table.h"
 #include "reconciler/nodes/annotations.h"
-#include "reconciler/nodes/eviction-list.h"
+#include "reconciler/nodes/foresight.h"
+#include "reconciler/nodes/holder.h"
 #include "reconciler/nodes/maintenance.h"
 #include "reconciler/nodes/obstacle.h"
 #include "reconciler/nodes/policy-status.h"
@@ -12,6 +13,8 @@
 #include "reconciler/nodes/strategy.h"
 #include "reconciler/nodes/waves.h"
 #include "reconciler/nodes/workloads.h"
+#include "reconciler/repair/queue.h"
+#include "reconciler/repair/repairs.h"
 #include "reconciler/upgrade/candidate.h"
 #include "reconciler/upgrade/findings.h"
 #include "reconciler/upgrade/planner.h"
@@ -102,45 +105,6 @@ static const char *flow_of(const struct node_view *view, const struct pod *pod)
     return view->work.restart_only ? "restart-only" : "full";
 }
 
-/* Adds what evicting would come to, in place of what the row had. `ended` are pods that will have ended by then. */
-static void add_evictions(jv *row, const struct node_view *view, bool drain, jv ended)
-{
-    scoped_eviction_list list = eviction_list_of(view, drain);
-    scoped jv evicts = jv_array(), blocks = jv_array(), returning = jv_array();
-    each_item (block, list.blocks)
-        if (!has_text(ended, text_at(block, "pod")))
-            push(&blocks, jv_copy(block));
-    each_item (pod, list.evict) {
-        scoped jv key = jv_string_fmt("%s/%s", text_at(pod, "namespace"), text_at(pod, "name"));
-        scoped jv trial_key = jv_string_fmt("Pod/%s", text_of(key));
-        scoped jv refusal = table_get(table("trial"), text_of(trial_key));
-        if (has_text(ended, text_of(key)))
-            continue;
-        if (is_object(refusal))
-            push(&blocks, jv_object_set(value_take(&refusal), jv_string("pod"), jv_copy(key)));
-        if (true_at(pod, "mayReturn"))
-            push(&returning, jv_copy(key));
-        push(&evicts, jv_copy(key));
-    }
-    /* Either all of a node's pods are evicted or none is. */
-    put(row, size_of(blocks) ? jv_array() : value_take(&evicts), "evicts");
-    put(row, size_of(blocks) ? jv_array() : value_take(&returning), "mayReturn");
-    put(row, value_take(&blocks), "blocks");
-    put(row, jv_bool(drain), "drains");
-}
-
-static void add_workloads(jv *row, const struct node_view *view)
-{
-    const struct policy *policy = &view->rollout->policy;
-    scoped jv jobs = workloads_where(view, workload_is_job);
-    /* Without a timeout, a job has ended before anything is evicted. */
-    jv ended = policy->job_timeout ? jv_null() : jobs;
-    add_evictions(row, view, false, ended);
-    if (policy->drains && size_of(peek(*row, "blocks")))
-        add_evictions(row, view, true, ended);
-    put(row, value_take(&jobs), "jobs");
-}
-
 /* Adds the pods that an upgrade stops or waits for besides the driver's: a validator, which must run again for the new
  * driver, and the clients of a driver that is unloaded. */
 static void add_companions(jv *row, const struct node_view *view, bool unloads)
@@ -163,7 +127,7 @@ static jv why_held(const struct node_view *view)
     if (size_of(view->rollout->policy.faults))
         return jv_string("an invalid upgrade policy");
     if (view->other_holder)
-        return jv_string_fmt("its %s upgrade", view->other_holder);
+        return holder_phrase(view->other_holder);
     scoped jv obstacle = obstacle_of(view);
     if (is_object(obstacle))
         return jv_string_fmt("the wait for %s", text_at(obstacle, "cause"));
@@ -213,7 +177,7 @@ static jv forecast_of(const struct node_view *view)
     put(&row, copy_at(view->placement, "upgrade"), "rollout");
     put(&row, jv_bool(view->family->offline || fleet_sees_pods(view->node)), "podsKnown");
     if (same_text(flow, "full"))
-        add_workloads(&row, view);
+        foresee_emptying(&row, view);
     if (same_text(flow, "when-empty"))
         put(&row, workloads_where(view, workload_is_user), "jobs");
     if (is_among(flow, "full when-empty restart-only"))
@@ -262,13 +226,16 @@ void forecast_update(double now)
     planner_read(now);
     lay_over_changes();
     fleet_touch_all();
+    repairs_read(now);
     maintenance_count(now);
+    queue_set_breakers();
     campaigns_review(now);
     policy_status_publish();
     remove_rows(table("forecast"));
     remove_rows(table("schedule"));
     each_family (family)
         forecast_family(family, now);
+    repairs_forecast(now);
     campaigns_settle();
     fleet_settle();
 }

@@ -2,8 +2,9 @@
 
 #include "reconciler/nodes/campaign.h"
 #include "reconciler/nodes/maintenance.h"
+#include "reconciler/repair/queue.h"
+#include "reconciler/repair/repairs.h"
 #include "reconciler/switch/switch.h"
-#include "reconciler/upgrade/health-rows.h"
 #include "reconciler/upgrade/pods.h"
 #include "reconciler/upgrade/rendered.h"
 #include "reconciler/upgrade/replace.h"
@@ -22,15 +23,18 @@ void planner_read(double now)
 void planner_update(double now)
 {
     planner_read(now);
+    repairs_read(now);
     maintenance_count(now);
-    maintenance_publish(now);
+    queue_schedule();
+    maintenance_publish(now, repairs_step);
     rendered_publish();
-    health_rows_update();
+    repairs_publish(now);
     fleet_settle();
 }
 
 void planner_forget(void)
 {
+    repairs_forget();
     pods_forget();
     daemonsets_forget();
     rendered_forget();

@@ -107,7 +107,8 @@ static void read_pod(const char *key)
         return;
     jv labels = peek(row, "labels");
     /* A pod that no DaemonSet has made is a user's, whichever labels it has. */
-    bool is_orphan = is_null(peek(row, "owner")) && *text_at(labels, REVISION_LABEL), is_operand = false;
+    bool is_orphan = is_null(peek(row, "owner")) && *text_at(labels, REVISION_LABEL),
+         is_operand = !families && pod_row_of_daemonset(row);
     bool is_stopped = false; /* An upgrade stops it. */
     each_family (family) {
         if (!same_text(text_at(row, "namespace"), family->namespace_name) || !(pod_row_of_daemonset(row) || is_orphan))
@@ -129,9 +130,8 @@ static void read_pod(const char *key)
 
 void pods_update(void)
 {
-    if (families)
-        each_change (it, table("pod"))
-            read_pod(it->key);
+    each_change (it, table("pod"))
+        read_pod(it->key);
 }
 
 void pods_forget(void)

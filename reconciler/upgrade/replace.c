@@ -204,6 +204,29 @@ static bool prove(struct step *step)
     return findings_validated(view, since);
 }
 
+/* An outdated pod stays, as its successor would be a driver that the rollout has not let through yet. */
+static jv restartable(const struct node_view *view)
+{
+    const struct findings *found = findings_of(view);
+    scoped jv obstacle = view->rollout ? fit_obstacle(view) : jv_null();
+    bool comes_back = view->driver.expected && !view->work.gated && is_null(obstacle);
+    jv drivers = jv_array(), validators = jv_array();
+    each_operand (pod, view->node, view->family, POD_DRIVER) {
+        if (pod->unbound || !pod->set || pod == found->foreign || !comes_back || is_null(pod->set->live) ||
+            pod_version(pod) > POD_PLACED_OTHERWISE)
+            continue;
+        jv replaces = jv_object_merge(pod_reference(pod->key, pod->uid), object_of("like", hash_text(pod->revision)));
+        jv checks = object_of("daemonSet", copy_at(pod->set->facts, "key"), "admission", jv_true(), "annotation",
+                              jv_string(ANNOTATION_REFUSED), "replaces", replaces);
+        push(&drivers, jv_object_merge(pod_reference(pod->key, pod->uid),
+                                       object_of("deleting", jv_bool(pod->deleting), "checks", checks)));
+    }
+    each_operand (pod, view->node, view->family, POD_VALIDATOR)
+        push(&validators,
+             jv_object_merge(pod_reference(pod->key, pod->uid), object_of("deleting", jv_bool(pod->deleting))));
+    return object_of("drivers", drivers, "validators", validators);
+}
+
 const struct strategy replace_pod = {
     .name = "replace-pod",
     .read_settings = settings_read,
@@ -222,4 +245,5 @@ const struct strategy replace_pod = {
     .act = act,
     .await_driver = await_driver,
     .prove = prove,
+    .restartable = restartable,
 };

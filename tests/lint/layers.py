@@ -12,7 +12,8 @@ SHARED = {"cli": {"cli/lib"}, "cli/hook": {"cli/release"}, "cli/plan": {"reconci
           "renderer": {"renderer", "renderer/variants"},
           "watcher": {"watcher", "watcher/files"},
           "reconciler": {"reconciler/nodes"}, "reconciler/nodes": {"reconciler/health", "reconciler/policy"},
-          "reconciler/upgrade": {"reconciler/health", "reconciler/switch", "reconciler/policy"}}
+          "reconciler/repair": {"reconciler/health", "reconciler/policy"},
+          "reconciler/upgrade": {"reconciler/repair", "reconciler/switch", "reconciler/policy"}}
 
 
 def allowed(folder):

@@ -1,5 +1,5 @@
-/* Drives the planner through random MaintenancePolicies, clocks, bad drivers, faults, stale views and restarts, and checks
- * every write. Usage: upgrade-policies [FLEETS [FIRST-SEED]]. With one fleet it prints each write. */
+/* Drives the planner through random MaintenancePolicies, clocks, bad drivers, faults, stale views and restarts, and
+ * checks every write. Usage: upgrade-policies [FLEETS [FIRST-SEED]]. With one fleet it prints each write. */
 #include "tests/unit/upgrade-site.h"
 
 #include <math.h>
@@ -62,7 +62,8 @@ static bool is_repaired(const struct site_node *node)
 static bool works(const struct site_node *node)
 {
     const struct site_pod *driver = bound_pod(node, DRIVER), *validator = bound_pod(node, VALIDATOR);
-    return driver && driver->ready && !driver->deleting && site.qualities[driver->version] == GOOD && validator && validator->ready;
+    return driver && driver->ready && !driver->deleting && site.qualities[driver->version] == GOOD && validator &&
+           validator->ready;
 }
 
 /* By what the planner was shown, as it cannot know of a driver that has just recovered. */
@@ -71,7 +72,8 @@ static bool is_seen_to_work(const struct site_node *node)
     int ready = 0;
     each_field (key, pod, peek(site.seen, "pod"))
         ready += same_text(text_at(pod, "node"), node->name) && true_at(pod, "ready");
-    const char *failed_on = text_at(peek_item(peek(site.seen, "object", POLICY, "status", "rollouts"), 0), "failure", "node");
+    const char *failed_on =
+        text_at(peek_item(peek(site.seen, "object", POLICY, "status", "rollouts"), 0), "failure", "node");
     return ready >= 2 && works(node) && !same_text(failed_on, node->name);
 }
 
@@ -93,7 +95,9 @@ static void check_budget(const struct site_node *starting)
     }
     double parallel = number_at(site.upgrade_policy, "maxParallelUpgrades");
     bool was_in_service = is_repaired(starting) || (is_seen_to_work(starting) && !starting->faulty_since);
-    check(BUDGET, (!parallel || busy <= parallel) && (!was_in_service || out <= number_at(site.upgrade_policy, "maxUnavailable")),
+    check(BUDGET,
+          (!parallel || busy <= parallel) &&
+              (!was_in_service || out <= number_at(site.upgrade_policy, "maxUnavailable")),
           starting->name);
 }
 
@@ -130,8 +134,8 @@ static int nodes_in_stages(int version)
     int count = 0;
     for (const struct site_set *set = site.sets + 1; set < site.sets + MOST_SETS; set++)
         each_node (node)
-            count += set->id && set->version == version && same_text(text_at(node->labels, CANDIDATE_LABEL), set->label) &&
-                     !node->was_down;
+            count += set->id && set->version == version &&
+                     same_text(text_at(node->labels, CANDIDATE_LABEL), set->label) && !node->was_down;
     return count;
 }
 
@@ -170,7 +174,8 @@ static void check_forecast(const struct site_node *node)
     jv row = peek(memory.forecast, node->name);
     const char *stage = strchr(text_at(node->annotations, ANNOTATION_STAGE ".f"), '/');
     check(FORECAST,
-          number_at(row, "wave") >= fmax(memory.last_wave, 1) && same_text(text_at(row, "stage"), stage ? stage + 1 : "") &&
+          number_at(row, "wave") >= fmax(memory.last_wave, 1) &&
+              same_text(text_at(row, "stage"), stage ? stage + 1 : "") &&
               (memory.last_wave || site.now == memory.first_start),
           node->name);
     memory.last_wave = number_at(row, "wave");
@@ -212,7 +217,9 @@ static bool apply_objects(void)
     struct site_set *own = site.sets, *set = own + 1;
     if (!true_at(row, "proven") && own->version != site.wanted) {
         if (size_of(stages()) && site.wanted != memory.earlier_proven)
-            check(PROVEN, site.qualities[site.wanted] == GOOD && stages_allow(site.wanted, nodes_in_stages(site.wanted), true), "the DaemonSet");
+            check(PROVEN,
+                  site.qualities[site.wanted] == GOOD && stages_allow(site.wanted, nodes_in_stages(site.wanted), true),
+                  "the DaemonSet");
         memory.earlier_proven = own->version;
         own->version = site.wanted;
         own->generation++;
@@ -241,7 +248,8 @@ static bool apply_objects(void)
 static bool write_status(void)
 {
     scoped jv status = json_at(table_text(table("maintenance"), POLICY), "status");
-    if (is_null(status) || same(status, peek(site.policy, "status")) || !same(site.policy, peek(site.seen, "object", POLICY)))
+    if (is_null(status) || same(status, peek(site.policy, "status")) ||
+        !same(site.policy, peek(site.seen, "object", POLICY)))
         return false;
     if (verbose) {
         scoped jv text = json_text(status);
@@ -258,7 +266,8 @@ static bool passes_checks(jv step)
     bool is_kept = span_is(json_field(table_text(table("retention"), OWN_SET), "proven"), "true");
     if (is_number(peek(step, "checks", "before")) && site.now >= number_at(step, "checks", "before"))
         return false;
-    return !*text_at(step, "checks", "daemonSet") || (set && (set->version == site.wanted || (set == site.sets && is_kept)));
+    return !*text_at(step, "checks", "daemonSet") ||
+           (set && (set->version == site.wanted || (set == site.sets && is_kept)));
 }
 
 static void note_effects(struct site_node *node, jv patch, bool was_working)
@@ -283,7 +292,8 @@ static bool patch_node(struct site_node *node, jv patch)
         if (is_null(value))
             drop(&node->annotations, text_of(key));
         else
-            put(&node->annotations, is_object(value) ? jv_string_fmt("%.0f", site.now + number_at(value, "after")) : jv_copy(value),
+            put(&node->annotations,
+                is_object(value) ? jv_string_fmt("%.0f", site.now + number_at(value, "after")) : jv_copy(value),
                 text_of(key));
     }
     if (!is_null(peek(patch, "unschedulable")))
@@ -310,7 +320,8 @@ static bool start_task(const struct site_node *node, jv request)
         return false;
     jv pod = peek(request, "pod"), labels = peek(pod, "metadata", "labels");
     const char *tag = strchr(text_at(peek_item(peek(pod, "spec", "containers"), 0), "image"), ':');
-    struct site_pod task = {.sort = TASK, .node = number_of_node(node), .version = tag ? (int)strtol(tag + 1, NULL, 10) : 0};
+    struct site_pod task = {
+        .sort = TASK, .node = number_of_node(node), .version = tag ? (int)strtol(tag + 1, NULL, 10) : 0};
     (void)snprintf(task.name, sizeof task.name, "%s", text_at(request, "name"));
     (void)snprintf(task.label, sizeof task.label, "%s", text_at(labels, "rigger/task"));
     (void)snprintf(task.family, sizeof task.family, "%s", text_at(labels, "rigger/task-family"));
@@ -383,7 +394,8 @@ static void publish(int version)
     site.wanted = version;
     show_spec();
     if (verbose)
-        printf("# %.0f the spec is version %d, of quality %d and digest %d\n", site.now, version, site.qualities[version], site.digests[version]);
+        printf("# %.0f the spec is version %d, of quality %d and digest %d\n", site.now, version,
+               site.qualities[version], site.digests[version]);
 }
 
 static void publish_new(enum quality quality)
@@ -401,7 +413,8 @@ static bool approve(void)
     if (!same_text(text_at(rollout, "waits", "for"), "approval") ||
         same(peek(site.policy, "metadata", "annotations", text_of(key)), peek(rollout, "revision")))
         return false;
-    memory.approved[strtol(text_at(rollout, "version"), NULL, 10)] |= 1U << (unsigned)(text_at(rollout, "stage")[1] - '0');
+    memory.approved[strtol(text_at(rollout, "version"), NULL, 10)] |= 1U
+                                                                      << (unsigned)(text_at(rollout, "stage")[1] - '0');
     put(&site.policy, copy_at(rollout, "revision"), "metadata", "annotations", text_of(key));
     emit_policy();
     return true;
@@ -468,19 +481,25 @@ static jv random_spec(void)
     jv spec = jv_object(), list = jv_array();
     for (int count = below(4); size_of(list) < count;)
         push(&list, random_stage(size_of(list)));
-    put(&spec, object_of("stages", list, "prePull", jv_bool(!one_in(4)), "onFailure", jv_string(one_in(4) ? "Halt" : "Rollback")),
+    put(&spec,
+        object_of("stages", list, "prePull", jv_bool(!one_in(4)), "onFailure",
+                  jv_string(one_in(4) ? "Halt" : "Rollback")),
         "rollout");
     if (one_in(2)) {
         memory.opens = below(24) * 3600;
         memory.lasts = (1 + below(20)) * 3600;
-        put(&spec, JV_ARRAY(object_of("start", jv_string_fmt("%02d:00", memory.opens / 3600), "duration", jv_string_fmt("%ds", memory.lasts))),
+        put(&spec,
+            JV_ARRAY(object_of("start", jv_string_fmt("%02d:00", memory.opens / 3600), "duration",
+                               jv_string_fmt("%ds", memory.lasts))),
             "windows");
     }
     if (one_in(3))
         put(&spec, jv_string("rack"), "groupBy");
     if (one_in(2))
-        put(&spec, parsed(one_in(2) ? "{'actions':['Restart','Reboot'],'quietFor':'100s'}"
-                                    : "{'actions':['Restart','Reboot'],'quietFor':'100s','test':{'image':'test'}}"), "repair");
+        put(&spec,
+            parsed(one_in(2) ? "{'actions':['Restart','Reboot'],'quietFor':'100s'}"
+                             : "{'actions':['Restart','Reboot'],'quietFor':'100s','test':{'image':'test'}}"),
+            "repair");
     return spec;
 }
 
@@ -488,11 +507,13 @@ static void show_families(void)
 {
     show("family", jv_string("f"),
          parsed("{'name':'f','namespace':'ns','synced':true,'data':{'upgrade':{'keys':{'state':'state','pool':'pool'},"
-                "'driverPods':['app=driver'],'digest':'DIGEST','validatorPods':['app=validator'],'resources':['vendor/gpu']},"
+                "'driverPods':['app=driver'],'digest':'DIGEST','validatorPods':['app=validator'],'resources':['vendor/"
+                "gpu']},"
                 "'health':{'devices':{'resources':['vendor/gpu']},"
                 "'signals':[{'condition':['Fault'],'action':'Restart','for':'60s'}]}}}"));
     show("family", jv_string("fleet"),
-         parsed("{'name':'fleet','namespace':'ns','synced':true,'options':{'reboot-image':'shell','reboot-timeout':1800}}"));
+         parsed("{'name':'fleet','namespace':'ns','synced':true,'options':{'reboot-image':'shell','reboot-timeout':"
+                "1800}}"));
     show("synced", jv_string("Pod/workloads"), jv_object());
     show("verdict", jv_string("Driver/a"),
          object_of("family", jv_string("f"), "accepted", jv_true(), "upgrade", jv_copy(site.upgrade_policy)));
@@ -549,7 +570,8 @@ static void create_site(void)
     site.now = 10 * DAY + below(DAY);
     for (int stream = 0; stream < STREAMS; stream++)
         site.streams[stream] = jv_array();
-    site.upgrade_policy = object_of("enabled", jv_true(), "maxParallelUpgrades", jv_number(below(4)), "maxUnavailable", jv_number(1 + below(4)));
+    site.upgrade_policy = object_of("enabled", jv_true(), "maxParallelUpgrades", jv_number(below(4)), "maxUnavailable",
+                                    jv_number(1 + below(4)));
     site.policy = object_of("metadata", object_of("uid", jv_string("policy")), "spec", random_spec());
     site.sets[0] = (struct site_set){.id = 1, .generation = 1};
     show_families();
@@ -612,8 +634,10 @@ static void check_all_have(enum promise promise, int version)
         check(promise, !node->cordoned && is_clean && works(node) && driver->version == version, node->name);
         if (verbose) {
             scoped jv step = table_get(table("step"), node->name);
-            scoped jv all = JV_ARRAY(jv_copy(node->labels), jv_copy(node->annotations), value_take(&step)), text = json_text(all);
-            printf("# %s ends with version %d of %d: %s\n", node->name, driver ? driver->version : -1, version, text_of(text));
+            scoped jv all = JV_ARRAY(jv_copy(node->labels), jv_copy(node->annotations), value_take(&step)),
+                      text = json_text(all);
+            printf("# %s ends with version %d of %d: %s\n", node->name, driver ? driver->version : -1, version,
+                   text_of(text));
         }
     }
 }
@@ -719,7 +743,8 @@ int main(int argc, char **argv)
     printf("1..%d\n", PROMISES);
     for (int i = 0; i < PROMISES; i++) {
         bool holds = !breaches[i] && (checks[i] || verbose);
-        printf("%s %d - %s\n# %d checks, %d breaches\n", holds ? "ok" : "not ok", i + 1, promises[i], checks[i], breaches[i]);
+        printf("%s %d - %s\n# %d checks, %d breaches\n", holds ? "ok" : "not ok", i + 1, promises[i], checks[i],
+               breaches[i]);
         failures += !holds;
     }
     return failures > 0;

@@ -116,14 +116,16 @@ static void emit_node(const struct site_node *node)
     drop(&own, "pool");
     drop(&own, CANDIDATE_LABEL);
     show("class", jv_copy(class), object_of("labels", shared, "info", jv_number(node->system)));
-    show("placement", jv_string_fmt("f/%s", text_of(class)), parsed("{'upgrade':'Driver/a','assignment':{'pool':'p'}}"));
-    scoped jv row = object_of("uid", jv_string(node->name), "class", jv_copy(class), "labels", own, "annotations",
-                              jv_copy(node->annotations), "unschedulable", jv_bool(node->cordoned), "notReady",
-                              jv_bool(node->dead), "notReadySince", jv_number(site.now), "bootID",
-                              jv_string_fmt("boot%d.", node->boot), "devices",
-                              parsed("{'vendor/gpu':{'capacity':8,'allocatable':8}}"));
+    show("placement", jv_string_fmt("f/%s", text_of(class)),
+         parsed("{'upgrade':'Driver/a','assignment':{'pool':'p'}}"));
+    scoped jv row =
+        object_of("uid", jv_string(node->name), "class", jv_copy(class), "labels", own, "annotations",
+                  jv_copy(node->annotations), "unschedulable", jv_bool(node->cordoned), "notReady", jv_bool(node->dead),
+                  "notReadySince", jv_number(site.now), "bootID", jv_string_fmt("boot%d.", node->boot), "devices",
+                  parsed("{'vendor/gpu':{'capacity':8,'allocatable':8}}"));
     if (node->faulty_since)
-        put(&row, object_of("status", jv_string("True"), "since", jv_number(node->faulty_since)), "conditions", "Fault");
+        put(&row, object_of("status", jv_string("True"), "since", jv_number(node->faulty_since)), "conditions",
+            "Fault");
     emit(NODES, "node", jv_string(node->name), node->gone ? jv_null() : value_take(&row));
 }
 
@@ -212,7 +214,8 @@ static jv template_of(int version, const char *label)
                          "'labelSelector':{'matchLabels':{'app':'driver'}}}]}}}}");
     jv digest = object_of("name", jv_string("DIGEST"), "value", jv_string_fmt("d%d", site.digests[version]));
     put(&template,
-        JV_ARRAY(object_of("name", jv_string("driver"), "image", jv_string_fmt("driver:%d", version), "env", JV_ARRAY(digest))),
+        JV_ARRAY(object_of("name", jv_string("driver"), "image", jv_string_fmt("driver:%d", version), "env",
+                           JV_ARRAY(digest))),
         "spec", "containers");
     put(&template, jv_string(*label ? label : "p"), "spec", "nodeSelector", *label ? CANDIDATE_LABEL : "pool");
     return template;
@@ -234,8 +237,10 @@ static jv daemonset_of_version(int version, const char *label)
 static void emit_set(const struct site_set *set)
 {
     scoped jv live = daemonset_of_version(set->version, set->label), templates = jv_object();
-    put(&live, template_hash(peek(live, "spec", "template"), true, jv_null()), "metadata", "annotations", TEMPLATE_ANNOTATION);
-    jv row = parsed("{'metadata':{'namespace':'ns','ownerReferences':[{'kind':'Driver','name':'a','controller':true}]}}");
+    put(&live, template_hash(peek(live, "spec", "template"), true, jv_null()), "metadata", "annotations",
+        TEMPLATE_ANNOTATION);
+    jv row =
+        parsed("{'metadata':{'namespace':'ns','ownerReferences':[{'kind':'Driver','name':'a','controller':true}]}}");
     put(&row, jv_string_fmt("set%d", set->id), "metadata", "uid");
     put(&row, jv_number(set->generation), "metadata", "generation");
     put(&row, jv_number(set->observed), "status", "observedGeneration");
@@ -265,7 +270,8 @@ static void show_spec(void)
 
 static void emit_policy(void)
 {
-    put(&site.policy, jv_number(number_at(site.policy, "metadata", "resourceVersion") + 1), "metadata", "resourceVersion");
+    put(&site.policy, jv_number(number_at(site.policy, "metadata", "resourceVersion") + 1), "metadata",
+        "resourceVersion");
     emit(POLICIES, "object", jv_string(POLICY), jv_copy(site.policy));
 }
 
@@ -342,7 +348,8 @@ static void on_reboot(struct site_node *node);
 
 static bool run_daemonset(const struct site_set *set, const struct site_node *node)
 {
-    bool selects = same_text(text_at(node->labels, *set->label ? CANDIDATE_LABEL : "pool"), *set->label ? set->label : "p");
+    bool selects =
+        same_text(text_at(node->labels, *set->label ? CANDIDATE_LABEL : "pool"), *set->label ? set->label : "p");
     struct site_pod *bound = NULL, *unbound = NULL;
     each_pod (pod, DRIVER) {
         if (pod->node != number_of_node(node))
@@ -364,7 +371,8 @@ static bool run_daemonset(const struct site_set *set, const struct site_node *no
     }
     if (!selects || bound || unbound)
         return false;
-    struct site_pod pod = {.sort = DRIVER, .node = number_of_node(node), .set = set->id, .version = set->version, .unbound = true};
+    struct site_pod pod = {
+        .sort = DRIVER, .node = number_of_node(node), .set = set->id, .version = set->version, .unbound = true};
     memcpy(pod.label, set->label, sizeof pod.label);
     return create_pod(pod);
 }

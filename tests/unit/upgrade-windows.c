@@ -21,19 +21,24 @@ static void check_at(const char *windows_text, const char *now, const char *expe
 int main(void)
 {
     const char *weekend = "[{'days':['Sat','Sun'],'start':'22:00','duration':'6h','timeZone':'Europe/Berlin'}]";
-    check_at(weekend, "2026-12-29T12:00:00Z", "shut until 2027-01-02T21:00:00Z", "it opens on its days, in winter time");
+    check_at(weekend, "2026-12-29T12:00:00Z", "shut until 2027-01-02T21:00:00Z",
+             "it opens on its days, in winter time");
     check_at(weekend, "2026-07-01T12:00:00Z", "shut until 2026-07-04T20:00:00Z", "and in summer time");
     check_at(weekend, "2027-01-02T21:00:00Z", "open until 2027-01-03T03:00:00Z", "its first second is inside");
-    check_at(weekend, "2027-01-04T02:59:59Z", "open until 2027-01-04T03:00:00Z", "it lasts into a day that is not listed");
+    check_at(weekend, "2027-01-04T02:59:59Z", "open until 2027-01-04T03:00:00Z",
+             "it lasts into a day that is not listed");
     check_at(weekend, "2027-01-04T03:00:00Z", "shut until 2027-01-09T21:00:00Z", "its end is outside");
-    check_at(weekend, "2026-03-29T00:00:00Z", "open until 2026-03-29T03:00:00Z", "it lasts its hours over a change of the clocks");
+    check_at(weekend, "2026-03-29T00:00:00Z", "open until 2026-03-29T03:00:00Z",
+             "it lasts its hours over a change of the clocks");
 
     const char *night = "[{'start':'02:30','duration':'10m','timeZone':'Europe/Berlin'}]";
-    check_at(night, "2026-03-28T12:00:00Z", "shut until 2026-03-29T01:30:00Z", "a time that is skipped comes an hour later");
-    check_at(night, "2026-10-24T12:00:00Z", "shut until 2026-10-25T00:30:00Z", "a time that comes twice counts the first time");
+    check_at(night, "2026-03-28T12:00:00Z", "shut until 2026-03-29T01:30:00Z",
+             "a time that is skipped comes an hour later");
+    check_at(night, "2026-10-24T12:00:00Z", "shut until 2026-10-25T00:30:00Z",
+             "a time that comes twice counts the first time");
     check_at(night, "2026-10-25T00:45:00Z", "shut until 2026-10-26T01:30:00Z", "and not the second");
-    check_at("[{'days':['Mon'],'start':'01:00','duration':'1h','timeZone':'Pacific/Kiritimati'}]", "2026-12-29T12:00:00Z",
-             "shut until 2027-01-03T11:00:00Z", "a day is the zone's own");
+    check_at("[{'days':['Mon'],'start':'01:00','duration':'1h','timeZone':'Pacific/Kiritimati'}]",
+             "2026-12-29T12:00:00Z", "shut until 2027-01-03T11:00:00Z", "a day is the zone's own");
 
     check_at("[{'start':'10:00','duration':'2h'},{'start':'12:00','duration':'1h'}]", "2026-12-29T11:00:00Z",
              "open until 2026-12-29T13:00:00Z", "windows that touch are one");

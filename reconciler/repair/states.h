@@ -1,4 +1,4 @@
-/* The state machine of a repair. docs/guides/repair.md has its diagram. */
+/* The state machine of a repair. docs/guides/repair.md describes its behaviour. */
 #pragma once
 #include "reconciler/repair/repair-view.h"
 

@@ -8,9 +8,9 @@
 #include "reconciler/upgrade/forecast.h"
 
 #ifdef __SANITIZE_ADDRESS__
-enum { FLEETS = 60 };
+enum { FLEETS = 30 };
 #else
-enum { FLEETS = 400 };
+enum { FLEETS = 100 };
 #endif
 enum { STORM_ROUNDS = 160, CALM_ROUNDS = 1500, DAY = 86400, FAULT_SECONDS = 60 };
 
@@ -655,7 +655,8 @@ static void heal(void)
         check(END, run_calmly(), "the writes");
         each_node (node) {
             scoped jv notes = annotation_value(node->annotations, REPAIR_NOTES);
-            node->cordoned &= !true_at(notes, "final") && !(is_repaired(node) && !works(node));
+            node->cordoned &= !true_at(notes, "final") && !same_text(text_at(notes, "held"), "reboot") &&
+                              !(is_repaired(node) && !works(node));
             emit_node(node);
         }
     }

@@ -109,6 +109,20 @@ static void delete_crds_of(const char *family)
     }
 }
 
+/* Helm deletes its own resources after the hook, and may fail if their kind has gone by then. */
+static bool has_resources(const char *companion, jv file)
+{
+    each_item (kind, peek(file, "resources")) {
+        scoped jv path = or_die(companion, api_path(kind, NULL, NULL, NULL));
+        scoped jv items = request_list(text_of(path));
+        if (size_of(items)) {
+            log_line("the CRDs of the family %s stay, as there are %s", companion, text_at(kind, "resource"));
+            return true;
+        }
+    }
+    return false;
+}
+
 /* While the CRD of some host's resource is left, another rigger may be using the companion. */
 static bool may_be_in_use(const char *companion)
 {
@@ -128,7 +142,7 @@ static bool may_be_in_use(const char *companion)
             }
         }
     }
-    return false;
+    return has_resources(companion, file);
 }
 
 void crds_delete(void)

@@ -162,12 +162,15 @@ def _unrecorded_labels:
   | select([.[0]] - $whole != [] and (.[0] | _is_recorded_label($files) | not))
   | "which nodes have the label \(.[1]): a recording does not hold it, and a snapshot does";
 
-# A snapshot holds nothing that changes by itself, so it has no node's health. Only a gate on repairs asks for that.
+def _signals: [.[] | select(_is_policy).spec.repair.signals[]? | del(.action, .["for"])];
+
+# A snapshot holds nothing that changes by itself, so it has no node's health. Any other saved state has only the
+# conditions that were signals before the change. Only a gate on repairs asks for that.
 def _unseen_health:
   select(.given.repairGate)
   | (.blind.MaintenancePolicy | values),
     ( select([.rows[] | select(_is_policy and .spec.repair != null)] != [])
-      | select(.origin == "snapshot" or (.origin == "recording" and .change != []))
+      | select(.origin == "snapshot" or (.before.rows != {} and (.rows | _signals) - (.before.rows | _signals) != []))
       | "which nodes would be repaired: only the cluster can tell how healthy they are" );
 
 # Among manifests, a pod of any kind outside the operator's namespace shows that they were meant to hold the pods.

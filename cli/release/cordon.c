@@ -22,10 +22,18 @@ static bool is_marked_to_stay(jv annotations, jv file)
     return *text_at(annotations, *declared ? declared : text_of(own));
 }
 
+bool cordon_guards_a_fault(jv node)
+{
+    const char *state = text_at(node, "metadata", "labels", "rigger/repair");
+    return true_at(node, "spec", "unschedulable") && *state && !same_text(state, "quiet");
+}
+
 bool cordon_is_riggers(jv node)
 {
     jv annotations = peek(node, "metadata", "annotations"), entry = cordon_entry(node);
     if (!true_at(node, "spec", "unschedulable") || !same_text(text_at(annotations, CORDON_ANNOTATION), "true"))
+        return false;
+    if (*text_at(annotations, "rigger/repair-was-cordoned"))
         return false;
     const char *manager = text_at(entry, "manager"), *field = "f:" CORDON_ANNOTATION;
     /* Whoever has set the cordon together with the annotation stands for rigger, as a tool does that restores a Node.

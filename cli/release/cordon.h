@@ -7,3 +7,5 @@
 
 /* The node must come with its managedFields. The answer agrees with the upgrade planner's. */
 bool cordon_is_riggers(jv node);
+/* Whether the node is cordoned for a repair that has not yet shown its devices to work. */
+bool cordon_guards_a_fault(jv node);

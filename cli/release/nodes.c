@@ -82,7 +82,7 @@ static jv cleaning_patch(struct round *round, jv node)
         if (is_to_go(round, node, "nodeAnnotations", key, value))
             put(&patch, jv_null(), "metadata", "annotations", text_of(key));
     resume_clients(&patch, node);
-    if (cordon_is_riggers(node))
+    if (cordon_is_riggers(node) && !cordon_guards_a_fault(node))
         put(&patch, jv_null(), "spec", "unschedulable");
     return patch;
 }
@@ -102,6 +102,9 @@ static void clean_node(jv listed, void *data)
             bool cordoned = !is_null(peek(patch, "spec"));
             report_step(cordoned ? "uncordon and clean" : "clean", cordoned ? "uncordoned and cleaned" : "cleaned",
                         text_of(key));
+            if (cordon_guards_a_fault(node))
+                log_line("%s stays cordoned, as its repair has not ended; uncordon it once its GPUs work",
+                         text_of(key));
             round->changed++;
             return;
         }

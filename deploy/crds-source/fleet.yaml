@@ -145,7 +145,7 @@ blocks:
     fields:
       actions:
         is: array
-        doc: What rigger may try, mildest first. After the last it holds the node for a person.
+        doc: What rigger may try, mildest first; absent is Restart. After the last it holds the node for a person.
         items: {type: string, enum: [Restart, Reboot], maxLength: 7}
         maxItems: 2
         list-type: atomic
@@ -157,7 +157,7 @@ blocks:
         doc: With more unhealthy nodes than this, no repair starts. Absent is 2, or 2% if that is more.
       quietFor:
         is: go-duration
-        doc: How long a repaired node must be healthy before it is handed back.
+        doc: How long a repaired node must be healthy before it is handed back; absent is 10m.
         validations: *at-most-a-year
       signals:
         is: list maintenance-signal
@@ -171,7 +171,7 @@ blocks:
           command: {is: list string, maxItems: 100, list-type: atomic, doc: The command; absent is the image's own.}
           timeout:
             is: go-duration
-            doc: How long the test may take.
+            doc: How long the test may take; absent is 30m.
             validations:
               - rule: duration(self) >= duration('1s') && duration(self) <= duration('168h')
                 message: must be from 1s to 168h

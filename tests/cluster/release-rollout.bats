@@ -39,4 +39,13 @@ outdated() { driver_sets '.status | .currentNumberScheduled - (.updatedNumberSch
   rigger release
   nothing_is_lost "$before" train
   is 0 outdated
+
+  # A node that is held for its broken GPUs must get no job when rigger leaves.
+  stop_rigger
+  kubectl patch node b --field-manager rigger --patch '{"spec": {"unschedulable": true},
+    "metadata": {"labels": {"rigger/repair": "held"}, "annotations": {"rigger/upgrade-cordon": "true"}}}'
+  run -0 rigger release --clean-nodes
+  [[ $output == *'Node/b stays cordoned'* ]]
+  is b cordons
+  is "$before" uids
 }

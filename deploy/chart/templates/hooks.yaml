@@ -71,6 +71,7 @@ spec:
 {{- end }}
 {{- if .Values.operator.cleanupCRD }}
 {{- $_ := set $rules $crds "get delete" }}
+{{- $_ := set $rules "maintenancepolicies.fleet.rigger" "list" }}
 {{- $flags = append $flags "--delete-crds" }}
 {{- end }}
 {{- if (.Values.rigger.uninstall).force }}{{ $flags = append $flags "--force" }}{{ end }}

@@ -125,8 +125,8 @@ spec:
                   them.
                 properties:
                   actions:
-                    description: What rigger may try, mildest first. After the last it holds the node
-                      for a person.
+                    description: What rigger may try, mildest first; absent is Restart. After the last
+                      it holds the node for a person.
                     items:
                       enum:
                       - Restart
@@ -150,7 +150,8 @@ spec:
                     pattern: ^(100|[1-9][0-9]?)%$
                     x-kubernetes-int-or-string: true
                   quietFor:
-                    description: How long a repaired node must be healthy before it is handed back.
+                    description: How long a repaired node must be healthy before it is handed back; absent
+                      is 10m.
                     maxLength: 32
                     pattern: ^(0|([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+)$
                     type: string
@@ -220,7 +221,7 @@ spec:
                         pattern: ^[!-~]+$
                         type: string
                       timeout:
-                        description: How long the test may take.
+                        description: How long the test may take; absent is 30m.
                         maxLength: 32
                         pattern: ^(0|([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+)$
                         type: string

@@ -37,11 +37,11 @@ set_status() { kubectl patch maintenancepolicy/all --subresource status --type m
       (select(.key == "MaintenancePolicy/all" and .table == "verdict")
        | {table: "maintenance", key, row: (.row | {uid, generation, $status})}), .' | rigger status
   }
-  status='{"phase": "Halted", "stage": "a", "future": {"a": 1}, "repair": {"held": 1, "future": 2}, "rollouts": [
+  planned='{"phase": "Halted", "stage": "a", "future": {"a": 1}, "repair": {"held": 1, "future": 2}, "rollouts": [
     {"resource": "NVIDIADriver/gold", "phase": "Halted", "version": "2", "future": 3, "waits": {"future": 4},
      "stages": [{"future": 5}], "failure": {"node": "gpu-1", "stage": "a", "cause": "it crashed", "future": 6}}]}'
-  report "$status"
-  is true field maintenancepolicy/all ".status | del(.conditions, .observedGeneration, .reportedBy) == $status"
+  report "$planned"
+  is true field maintenancepolicy/all ".status | del(.conditions, .observedGeneration, .reportedBy) == $planned"
   is 'False Halted' field maintenancepolicy/all '.status.conditions[] | "\(.status) \(.reason)"'
   says 'version 2 failed on node gpu-1 in stage a: it crashed' field events '.items[].message' -n default
   is 1 field leases '.items | length'

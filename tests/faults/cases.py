@@ -28,7 +28,8 @@ def _faults(scenario, clean):
     yield from (("kill", VICTIMS[lane_of(write, len(VICTIMS)) - 1], "after", write) for write in clean.writes)
     yield from product(["miss"], [each for each in watched if each != "maintenancepolicies" or scenario in LONG],
                        ["cut", "expire", "gone"])
-    yield from product(["break_list"], ["nodes", "nvidiadrivers", "daemonsets", "pods"], ["410", "reset", "truncate"])
+    resource = "deviceconfigs" if scenario == "amd" else "nvidiadrivers"
+    yield from product(["break_list"], ["nodes", resource, "daemonsets", "pods"], ["410", "reset", "truncate"])
     yield from product(["lose_message"], STAGES[:-1], [1, 3], ["one", "rest"])
     yield from product(["break_dial"], STAGES[:-1])
     yield from product(["freeze"], STAGES)

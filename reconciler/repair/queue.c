@@ -93,6 +93,9 @@ jv repair_standstill(const struct repair_view *view)
         scoped jv fault = fault_text(peek_item(node->rollout->policy.faults, 0));
         return obstacle("policy", jv_string_fmt("a valid upgrade policy: %s", text_of(fault)), jv_null());
     }
+    jv of_cordon = peek(view->driver.placement, "assignment", "cordonObstacle");
+    if (is_object(of_cordon))
+        return obstacle("policy", copy_at(of_cordon, "cause"), copy_at(of_cordon, "fix"));
     return is_null(other) ? jv_null() : obstacle("other", value_take(&other), jv_null());
 }
 

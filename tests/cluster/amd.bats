@@ -3,6 +3,7 @@ load ../lab/helpers
 load ../lab/amd
 load ../packaging/helpers
 load upgrade
+load repair
 
 set_driver() { edit deviceconfig/mi "{spec: {driver: $1}}"; }
 hold() { kubectl annotate --overwrite node "$1" "lab/hold=$2" >/dev/null; }
@@ -135,6 +136,27 @@ module() { field module/mi ".spec.moduleLoader.container | $1"; }
   eventually is 'Upgrade-Complete:16.4.1 Upgrade-Complete:16.4.1' amd_states
   is 'next bootx' boots
   eventually is '' field pods '.items[].metadata.name' --selector rigger/task
+}
+
+@test "a repair waits until its cordon costs the node no driver, and then reboots it" {
+  { amd_node mi-1 && device_config mi && amd_job train mi-1
+    repairing '.signals = [{condition: "AMDGPUXgmi", "for": "1s", action: "Reboot"}]'; } | apply
+  start_rigger --families amd
+  eventually is Install-Complete:6.4.1 amd_states
+  condition mi-1 True AMDGPUXgmi
+  eventually says 'its driver to tolerate a cordon' rigger why node/mi-1 --families amd
+  QUIET=2 settle
+  is none repairs
+
+  set_driver '{tolerations: [{key: "node.kubernetes.io/unschedulable", operator: "Exists"}]}'
+  eventually says ,sent field node/mi-1 '.metadata.annotations["rigger/repair-reboot"]'
+  is '' running_jobs
+  condition mi-1 False AMDGPUXgmi
+  boot mi-1 second
+  eventually is none repairs
+  is Reboot rungs mi-1
+  is Install-Complete:6.4.1 amd_states
+  is '' amd_hurt
 }
 
 @test "passthrough GPUs are bound after each boot, and unbound before their resource goes" {

@@ -41,7 +41,7 @@ def _as_workload($context):
   .placement as {$assignment, $member}
   | select($assignment.version)
   | { key: $context.resources[$member.of].verdict.upgrade.driver.object, resource: $member.of,
-      current: $assignment.current,
+      name: "driver, by KMM", current: $assignment.current,
       pod: ( if $assignment.loaded | not then null
              else { ready: ($assignment.stale | not), phase: "Running",
                     image: (":" + if $assignment.current then $assignment.version

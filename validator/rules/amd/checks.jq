@@ -111,7 +111,11 @@ def spec_warnings:
   ( select(.spec.remediationWorkflow.enable == true)
     | { reason: "RemediationWorkflowIgnored", field: "spec.remediationWorkflow",
         cause: "rigger runs no Argo workflow, and repairs nodes only under a MaintenancePolicy",
-        fix: "apply \(_same_repair)" } ),
+        fix: "apply \(_same_repair)" },
+      ( .spec | select(uses_kmm and (module_tolerations | tolerates_cordon | not))
+        | { reason: "RepairNeedsToleration", field: "spec.driver.tolerations",
+            cause: "that policy's repairs cordon a node, and KMM would then unload its driver",
+            fix: "add \(cordon_toleration | tojson)" } ) ),
   ( .spec // {}
     | turned_on as $on
     | ( select(.driver.blacklist == true and driver_type != "pf-passthrough")

@@ -111,7 +111,13 @@ def _assignment($claim; $stays; $facts):
       unbuilt: ( $live.version == $version
                  and ( $facts.images[$claim.id].built
                        | . != null and all(.[]; is_of_version($version) and contains($kernel) | not) ) ),
-      dropped: ($live != null and (.labels // {} | holds($live.selector) | not)) };
+      dropped: ($live != null and (.labels // {} | holds($live.selector) | not)) }
+  + if $live == null or ($live.tolerations | tolerates_cordon) then {}
+    else
+      { cordonObstacle: {
+          cause: "its driver to tolerate a cordon, as KMM would unload it under the jobs",
+          fix: "add \(cordon_toleration | tojson) to spec.driver.tolerations of \($claim.key)" } }
+    end;
 
 def _merged: reduce .[] as $next ({}; . * ($next | with_entries(select(.value != null))));
 

@@ -44,6 +44,13 @@ def repair_tolerations:
   (.remediationWorkflow.nodeRemediationTaints | given) // [{key: "amd-gpu-unhealthy", effect: "NoSchedule"}]
   | map({key, operator: "Exists", effect});
 
+# KMM takes the driver off a cordoned node, unless the Module has this toleration.
+def cordon_toleration: {key: "node.kubernetes.io/unschedulable", operator: "Exists"};
+
+def tolerates_cordon:
+  any(.[]?; (.key | IN(null, "", cordon_toleration.key)) and (.effect | IN(null, "", "NoSchedule"))
+            and (.operator == "Exists" or (.key > "" and (.value // "") == "")));
+
 def module_tolerations:
   .driver.tolerations
   + [ {key: upgrade_taint, operator: "Equal", value: "true", effect: "NoSchedule"},

@@ -97,6 +97,6 @@ void restart_advance(struct step *step)
     scoped jv spec = pod_spec(view);
     const struct task *task = task_run_named(step, "reboot", text_of(name), spec);
     scoped jv trouble = task ? task_trouble(task) : jv_null();
-    if (is_string(trouble))
+    if (task && is_string(trouble))
         step_wait(step, "reboot", task->key, "the node to reboot (%s)", text_of(trouble));
 }

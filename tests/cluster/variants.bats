@@ -1,6 +1,7 @@
 # Variants under the real DaemonSet controller. tests/stages/variants.bats has the cases that need no cluster.
 # shellcheck disable=SC2016 # jq's variables
 load ../lab/helpers
+load ../lab/amd
 load ../admission/helpers
 load upgrade
 load rollout
@@ -41,7 +42,7 @@ overlaps() {
   jq -nc 'def node: .spec.nodeName // (select(.metadata.labels["app.kubernetes.io/component"] != "nvidia-driver")
       | .spec.affinity.nodeAffinity[]?.nodeSelectorTerms[0].matchFields[0].values[0]) // .metadata.uid;
     reduce inputs as {$type, object: $pod} ({pods: {}, found: []};
-      ($pod | [.metadata.labels.app, node]) as $place
+      ($pod | [.metadata.labels | .app // .["daemonset-name"]] + [node]) as $place
       | if $type == "DELETED" then del(.pods[$pod.metadata.uid]) else .pods[$pod.metadata.uid] = $place end
       | if ([.pods[] | select(. == $place)] | length) > 1 then .found += [$place] else . end) | .found | unique' pods.json
 }
@@ -77,6 +78,9 @@ overlaps() {
   kubectl label node b --overwrite nvidia.com/gpu.deploy.device-plugin=true
   eventually is 'a=v2 b=v2 c=v1 d=v2-big' tags $PLUGIN
 
+  version_overlay newer $PLUGIN '[pool]' v3 | apply
+  eventually says 'select.nodes: must be a map' message clusterpolicy/cluster-policy
+  is 'a=v2 b=v2 c=v1 d=v2-big' tags $PLUGIN
   version_overlay newer $PLUGIN '{pool: x}' v3 | apply
   kubectl label node a pool-
   eventually is 'a=v1 b=v3 c=v1 d=v3-big' tags $PLUGIN
@@ -156,20 +160,25 @@ overlaps() {
   is "$first" pods_on a
 }
 
-@test "Intel's plugins have variants too, which their status counts" {
-  { cpu_node a pool=x; cpu_node b; plugin dsa one; } | apply
+@test "Intel's and AMD's plugins have variants too, which their statuses count" {
+  { amd_node a '.metadata.labels += {pool: "x", "kubernetes.io/arch": "amd64"}'
+    amd_node b '.metadata.labels["kubernetes.io/arch"] = "amd64"'
+    plugin dsa one
+    device_config mi '.spec.driver.enable = false | .spec.devicePlugin.enableNodeLabeller = false'; } | apply
   start_rigger
-  eventually is 'a=0.36.0 b=0.36.0' tags intel-dsa-plugin
-  local elsewhere
+  local elsewhere marked='[.items[] | select(.status.phase == "Running") | .spec.nodeName + .metadata.labels.team] | sort'
+  eventually is '["a","a","b","b"]' field pods "$marked"
   elsewhere=$(pods_on b)
   record_pods
-  version_overlay newer 'intel-*' '{pool: x}' 0.37.0 | apply
-  eventually is 'a=0.37.0 b=0.36.0' tags intel-dsa-plugin
+  overlay team '{nodes: {pool: x}}' patch '{spec: {template: {metadata: {labels: {team: x1}}}}}' | apply
+  eventually is '["ax1","ax1","b","b"]' field pods "$marked"
   eventually is '[2,2,["a","b"],"intel-dsa-plugin-one"]' \
     field dsadeviceplugin/one '.status | [.numberReady, .desiredNumberScheduled, .nodeNames, .controlledDaemonSet.name]'
-  kubectl delete configmap newer
-  eventually is 'a=0.36.0 b=0.36.0' tags intel-dsa-plugin
-  eventually is '[null,"RollingUpdate"]' field daemonset/intel-dsa-plugin-one '.spec | [.template.spec.affinity, .updateStrategy.type]'
+  eventually is '[2,2]' field deviceconfig/mi '.status.devicePlugin | [.desiredNumber, .availableNumber]'
+  kubectl delete configmap team
+  eventually is '[[null,"RollingUpdate"],[null,"RollingUpdate"]]' \
+    field daemonsets '[.items[].spec | [.template.spec.affinity, .updateStrategy.type]]'
+  eventually is '["a","a","b","b"]' field pods "$marked"
   is '[]' node_labels
   is "$elsewhere" pods_on b
   is '[]' overlaps

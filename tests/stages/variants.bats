@@ -105,3 +105,12 @@ END
   cat fleet before | render
   all_deployed | diff before -
 }
+
+@test "a takeover gives no node a variant before the driver's DaemonSet selects on rigger's labels" {
+  { full_policy "$FEW" && gpu_node a; } >fleet
+  render <fleet
+  deployed policy 'del(.metadata.annotations) | .spec.template.spec.nodeSelector = {"nvidia.com/gpu.deploy.driver": "true"}' >live
+  { cat fleet live && system_node rhel rhel 9.4 nvidia.com/gpu.present=true nvidia.com/gpu.deploy.driver=true; } | render
+  is '' variants
+  is '["driver",null]' placement rhel '[.labels["rigger/driver-pool"], .gated]'
+}

@@ -13,6 +13,11 @@ uninstall:
 data:
   # Many operators write as `manager`, so that name alone makes no object ours.
   adoptByOwner: true
+  variants:
+    # KMM gives a node this label only while its driver is loaded.
+    awaited: [kmm.node.kubernetes.io/*.ready]
+    # The labeller's labels, which go while it restarts.
+    discovered: {amd.com/gpu.device-id: [amd.com/gpu.*, beta.amd.com/gpu.*]}
   members:
     kind: NodeModulesConfig
     labels: [rigger/amd-upgrade-state]

@@ -80,7 +80,7 @@ static double rewording_wait(const struct target *target)
 static bool was_announced(const struct target *target, jv event)
 {
     each_item (earlier, target->announced) {
-        if (same(earlier, event))
+        if (is_null(peek(event, "id")) ? same(earlier, event) : same(peek(earlier, "id"), peek(event, "id")))
             return true;
     }
     return false;

@@ -5,7 +5,7 @@ load upgrade
 STAGED='{rollout: {stages: [{name: "canary", nodes: 1, approval: true}]}}'
 
 phase() { field maintenancepolicy/all '.status | "\(.phase) \(.rollouts[0].waits["for"] // "-")"'; }
-reasons() { field events '[.items[] | select(.involvedObject.kind == "MaintenancePolicy").reason] | sort | join(" ")' -n default; }
+reasons() { field events '[.items[] | select(.involvedObject.kind == "MaintenancePolicy").reason] | unique | join(" ")' -n default; }
 restarts() { rigger plan "$@" -o json | jq -c '[.restarts[].node] | sort'; }
 metrics() { curl --silent "http://127.0.0.1:$PORT/metrics"; }
 

@@ -41,4 +41,4 @@ def _news:
 def policy_events($old):
   def identity: [.reason, .revision, .about // .message];
   ($old | _news | map(identity)) as $told
-  | _news | map(select([identity] - $told != []) | {type, reason, message});
+  | _news | map(select([identity] - $told != []) | {type, reason, message, id: identity});

@@ -200,9 +200,9 @@ def _obstacles($in):
   | any(.[]; .obstacle | IN("unselected", "small", "outgrown", "tainted") | not) as $has_nodes
   | any(.[]; .obstacle != "unselected") as $selects
   | any(.[]; .obstacle == "lacking") as $lacks
-  | sort_by([(.obstacle as $obstacle
-              | ["lacking", "busy", "broken", "not-ready", "cordoned", "tainted", "small", "outgrown", "unselected"]
-              | index([$obstacle])), -(.roomy | length), -(.nodes | length)])
+  | {lacking: 0, busy: 1, broken: 2, "not-ready": 3, cordoned: 4, tainted: 5, small: 6, outgrown: 7, unselected: 8}
+    as $rank
+  | sort_by([$rank[.obstacle], -(.roomy | length), -(.nodes | length)])
   | [ .[]
       | ( .obstacle == "unselected" and $selects
           or ($has_nodes and (.obstacle | IN("small", "outgrown", "tainted")) and (.about.passing | not))

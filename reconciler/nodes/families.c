@@ -59,7 +59,7 @@ jv family_own_annotation(const struct family *family, const char *annotation)
 
 jv family_annotation(const struct family *family, const char *annotation)
 {
-    return families->next ? family_own_annotation(family, annotation) : jv_string(annotation);
+    return families && families->next ? family_own_annotation(family, annotation) : jv_string(annotation);
 }
 
 bool is_annotation_of_another(const struct family *family, const char *annotation)

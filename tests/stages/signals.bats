@@ -16,6 +16,7 @@ node() {
 objects() { jq -nr -L "$DATA" "include \"signals\"; $1 | \"---\", tojson"; }
 
 judge() { rigger watch -f - >watched && rigger upgrade <watched >seen; }
+judge_all() { rigger watch -f - "$@" >watched && rigger validate <watched >judged && rigger upgrade <judged >seen; }
 
 # Prints "NODE NAME ACTION SECONDS" for each signal.
 signals() { tables '.health // {} | to_entries | sort_by(.key)[] | "\(.key) \(.value.signals[] | "\(.name) \(.action) \(.for)")"'; }
@@ -145,4 +146,37 @@ starting GpuDriverWatch Note 0
 upgrading GpuMemWatch Note 0
 upgrading DevicesUnhealthy Note 0
 waiting DevicesUnhealthy Restart 300' signals
+}
+
+@test "a policy's signals add to a family's and override them, and what they leave out is the family's" {
+  {
+    node own 'condition("site.example/GpuFault"; "True")'
+    node eks 'condition("AcceleratedHardwareReady"; "False"; "NvidiaXID79Error"; "")'
+    node eks-benign 'condition("AcceleratedHardwareReady"; "False"; "NvidiaXID63Error"; "")'
+    node eks-blind 'condition("AcceleratedHardwareReady"; "False"; "DCGMError"; "")'
+    node eks-well 'condition("AcceleratedHardwareReady"; "True")'
+    node short 'gpus(8; 7)'
+    node unselected 'gpus(8; 7) | condition("site.example/GpuFault"; "True")' pool=other
+    maintenance site '{ nodeSelector: {matchExpressions: [{key: "pool", operator: "DoesNotExist"}]},
+      repair: {signals: [ {condition: "site.example/GpuFault"}, {condition: "DevicesUnhealthy", action: "Hold"},
+                          {condition: "AcceleratedHardwareReady", reason: "XID63", action: "Note"},
+                          {condition: "AcceleratedHardwareReady", "for": "1m30s"} ]} }'
+  } | judge_all
+  is 'eks AcceleratedHardwareReady Reboot 90
+eks-benign AcceleratedHardwareReady Note 0
+eks-blind AcceleratedHardwareReady Note 0
+own site.example_GpuFault Restart 300
+short DevicesUnhealthy Hold 300
+unselected DevicesUnhealthy Restart 300' signals
+}
+
+@test "a repair goes on where no family upgrades drivers" {
+  {
+    node a 'offers("gpu.intel.com/i915"; 2; 1) | .spec.unschedulable = true
+      | .metadata.annotations["rigger/repair-notes"] = ({family: "intel", action: "Reboot"} | tojson)' \
+      rigger/repair=waiting-for-jobs
+    maintenance site '{repair: {}}'
+    objects '{apiVersion: "deviceplugin.intel.com/v1", kind: "GpuDevicePlugin", metadata: {name: "arc"}, spec: {}}'
+  } | judge_all --families intel
+  is '["site","Reboot"]' row health a '.repair | [.policy, .action]'
 }

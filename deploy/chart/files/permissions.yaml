@@ -63,6 +63,10 @@ intel:
     acceleratorfunctions,fpgaregions.fpga.intel.com: read
     # For variants: the label that splits the nodes, and the revision label that keeps the other pods running.
     nodes,pods: patch
+    # For repairs, which empty a node and restart its plugin.
+    pods: delete
+    pods/eviction: create
+    poddisruptionbudgets.policy: read
     # The template adds the plugin kinds.
 
 # The `operands` rules hold in the DeviceConfigs' namespace, where templates/amd/rbac.yaml grants them.

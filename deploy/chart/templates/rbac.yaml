@@ -25,10 +25,10 @@ automountServiceAccountToken: false
 {{- end }}
 {{- end }}
 
-{{- /* Intel's Lease and overlays are in the plugins' namespace. */}}
+{{- /* Intel's Lease and overlays are in the plugins' namespace. With no other vendor, so are the task pods. */}}
 {{- $plugins := .Values.rigger.intel.namespace | default .Release.Namespace }}
 {{- if and .Values.rigger.families.intel (ne $plugins .Release.Namespace) }}
 {{- $metadata := set (include "rigger.clusterMetadata" (list . "common") | fromYaml) "namespace" $plugins }}
-{{- include "rigger.grant" (dict "root" . "kind" "Role" "account" "rigger" "rules" $table.common.namespace
+{{- include "rigger.grant" (dict "root" . "kind" "Role" "account" "rigger" "rules" (merge dict $table.common.namespace $table.fleet.namespace)
   "metadata" (toYaml $metadata)) }}
 {{- end }}

@@ -9,7 +9,7 @@
 #include <fnmatch.h>
 #include <math.h>
 
-static const char *const NODE_SELECTORS[] = {"nodes", "paused", "optedOut", "uncounted", NULL};
+static const char *const NODE_SELECTORS[] = {"nodes", "paused", "optedOut", "uncounted", "oneDevicePerPod", NULL};
 static const char *const POD_SELECTORS[] = {"pluginPods", "driverPods", "otherPods", NULL};
 
 static void add_once(jv *list, jv word)

@@ -49,14 +49,16 @@ def _signal_finding($context; $node; $view):
     cause, signal: _public, notable: (.expected | not) }
   + _remedy($context; $node; $view);
 
-def _deed: {Restart: "restart its driver", Reboot: "reboot it", Hold: "hold it for a person"}[. // ""] // "repair it";
+def _deed($context):
+  { Restart: "restart its \(if $context.hasDriver then "driver" else "device plugin" end)", Reboot: "reboot it",
+    Hold: "hold it for a person" }[. // ""] // "repair it";
 
 def _without_policy($context):
   { apiVersion: "fleet.rigger/v1alpha1", kind: "MaintenancePolicy", metadata: {name: "repair"},
     spec: {repair: {actions: ["Restart", "Reboot"]}} } as $policy
   | (_faults[0] // empty) as $fault
   | { level: "note",
-      cause: ("no policy repairs it; one would evict its GPU pods and \(.repair.action // $fault.action | _deed),"
+      cause: ("no policy repairs it; one would evict its GPU pods and \($fault.action | _deed($context)),"
               + " once \($fault.name) has lasted \($fault["for"] | _duration)") }
     + if any($context.resources[]; .key | startswith("MaintenancePolicy/")) then
         {fix: "set spec.repair in the oldest MaintenancePolicy that selects the node, or create one if none does"}
@@ -79,14 +81,21 @@ def _under_policy($context):
       level: (if .state == "Held" or (.waits["for"] | IN("breaker", "budget", "policy")) then "problem"
               else "wait" end),
       cause: ( if .state == "Held" then "\($resource) holds it out of service\($waits)"
-               elif .state == "Pending" then "\($resource) is to \(.action | _deed)\($waits)"
+               elif .state == "Pending" then "\($resource) is to \(.action | _deed($context))\($waits)"
                else "\($resource) is repairing it (\(.state))\($waits)" end ) }
     + (.waits | _way_forward($context));
 
+def _dismissed($context; $name):
+  { level: "note", cause: "someone has uncordoned it with this fault, so no repair starts for it",
+    fix: "ask for one, if you want it after all",
+    command: (["annotate", "node", $name, "rigger/repair-requested=true"] | kubectl($context)) };
+
 # In: a row of `health`.
-def _repair_finding($context):
+def _repair_finding($context; $name):
   {topic: "repair", notable: true}
-  + if .repair.policy then .repair | _under_policy($context) else _without_policy($context) end;
+  + if .repair.policy then .repair | _under_policy($context)
+    elif .repair.dismissed then _dismissed($context; $name)
+    else _without_policy($context) end;
 
 def _signal_chain:
   _faults[]
@@ -109,13 +118,14 @@ def _with_crash($signals):
 def _with_health($context; $node):
   map(_with_crash($node.health.signals // []))
   | . as $views
+  | ([$views[].workloads[] | select(.driver)] != []) as $hasDriver
   | [$views[].findings[].signal.name | values] as $told
   | .[],
     ( $node
       | { name, names, node, workloads: [], resources: [], chain: [.health | _signal_chain, _history_chain],
           findings: [ ( .health.signals[]? | select([.name] - $told != []) | .family as $family
                         | _signal_finding($context; $node; [$views[] | select(.family == $family)][0]) ),
-                      (.health | _repair_finding($context)) ] } );
+                      (.health | _repair_finding($context + {$hasDriver}; $node.name)) ] } );
 
 def views:
   {kubectl, resources} as $context

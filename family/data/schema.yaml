@@ -78,6 +78,7 @@ data:
     paused: [selector]
     optedOut: [selector]
     uncounted: [selector]
+    oneDevicePerPod: [selector]
     devices: {resources!: [text], counted: [text], model: text, count: text, replicas: text, installed: text,
               like: [text]}
     signals:

@@ -110,7 +110,8 @@ bool repair_view_take(struct repair_view *view, struct node *node, jv row, doubl
     scoped jv notes = annotation_value(peek(row, "annotations"), REPAIR_NOTES);
     const char *vendor = node->class ? vendor_of(node, notes) : NULL;
     const struct family *family = vendor ? family_named(vendor) : NULL;
-    if (!vendor || !repairer_for(vendor, false) || (family && !family->synced) || !policies_known())
+    const struct family *repairer = vendor ? repairer_for(vendor, false) : NULL;
+    if (!repairer || !repairer->synced || (family && !family->synced) || !policies_known())
         return false;
     const struct maintenance_policy *policy = node->policy && node->policy->spec.repair.enabled ? node->policy : NULL;
     *view = (struct repair_view){

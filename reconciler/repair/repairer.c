@@ -68,7 +68,8 @@ static void add_gpu_pods(jv *upgrade, jv vendor)
 static struct family repairer_of(jv vendor, bool of_all)
 {
     const struct family *family = family_named(text_at(vendor, "name"));
-    scoped jv namespace_name = json_at(table_text(table("family"), text_at(vendor, "name")), "namespace");
+    struct span row = table_text(table("family"), text_at(vendor, "name"));
+    scoped jv namespace_name = json_at(row, "namespace");
     struct family repairer = {
         .index = family && !of_all ? family->index : NO_INDEX,
         .row = is_object(settings) ? jv_copy(settings)
@@ -88,7 +89,7 @@ static struct family repairer_of(jv vendor, bool of_all)
                  .validation_since = ANNOTATION_SINCE},
         .driver_timeout = family ? family->driver_timeout : DRIVER_TIMEOUT,
         .validation_timeout = family ? family->validation_timeout : VALIDATION_TIMEOUT,
-        .synced = true,
+        .synced = span_is(json_field(row, "synced"), "true"),
     };
     repairer.name = is_object(settings) ? POLICY_FAMILY : text_at(repairer.row, "name");
     repairer.namespace_name = text_at(repairer.row, "namespace");

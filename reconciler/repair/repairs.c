@@ -93,6 +93,8 @@ static jv repair_of(const struct repair_view *view)
 {
     jv repair = size_of(view->history) ? object_of("history", jv_copy(view->history)) : jv_null();
     bool has_begun = view->node.state > STATE_CORDON;
+    if (view->policy && is_null(view->fault) && is_object(gravest_fault(view->signals, jv_null(), view->node.now)))
+        put(&repair, jv_true(), "dismissed");
     if (!view->policy || !(view->node.state != STATE_NONE || repair_is_wanted(view)))
         return repair;
     scoped jv waits =

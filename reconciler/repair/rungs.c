@@ -2,6 +2,7 @@
 
 #include "family/health-data.h"
 #include "reconciler/health/health.h"
+#include "reconciler/health/vendors.h"
 #include "reconciler/nodes/annotations.h"
 #include "reconciler/nodes/reboot.h"
 #include "reconciler/nodes/strategy.h"
@@ -106,7 +107,7 @@ static bool waits_for_plugin(struct repair *repair)
     return is_missing;
 }
 
-bool repair_is_proven(struct repair *repair)
+bool repair_is_up(struct repair *repair)
 {
     const struct repair_view *view = repair->view;
     scoped jv validators = pods_of_driver(repair, "validators");
@@ -122,21 +123,42 @@ bool repair_is_proven(struct repair *repair)
         step_wait(&repair->step, "validator", NULL, "a new validator pod to be ready");
         return false;
     }
-    if (!health_devices_whole(view->node.node->name, view->node.row)) {
-        step_wait(&repair->step, "devices", NULL, "all its devices to be allocatable");
-        return false;
-    }
     return true;
 }
 
-/* The pod asks for all devices of the node's family. */
+bool repair_waits_for_monitor(struct repair *repair)
+{
+    each_item (signal, repair->view->signals) {
+        if (true_at(repair->notes, "acted") && true_at(signal, "monitor") &&
+            same(peek(signal, "name"), peek(repair->notes, "signal"))) {
+            step_wait(&repair->step, "monitor", NULL, "its monitor to say that %s has cleared",
+                      text_at(signal, "name"));
+            return true;
+        }
+    }
+    return false;
+}
+
+bool repair_is_proven(struct repair *repair)
+{
+    if (!repair_is_up(repair))
+        return false;
+    bool is_whole = health_devices_whole(repair->view->node.node->name, repair->view->node.row);
+    if (!is_whole)
+        step_wait(&repair->step, "devices", NULL, "all its devices to be allocatable");
+    return is_whole;
+}
+
+/* The pod asks for all devices of the node's family, unless the plugin would refuse that. */
 static jv test_pod_of(const struct repair_view *view)
 {
     jv test = view->policy->spec.repair.test, limits = jv_object();
+    bool only_one = health_data_selects(repairer_health(view->vendor), "oneDevicePerPod",
+                                        vendors_class_labels(text_at(view->node.row, "class")));
     each_field (resource, amounts, peek(view->node.row, "devices"))
         if (health_data_has_resource(repairer_health(view->vendor), text_of(resource)) &&
             number_at(amounts, "allocatable"))
-            put(&limits, jv_string_fmt("%.0f", number_at(amounts, "allocatable")), text_of(resource));
+            put(&limits, jv_string_fmt("%.0f", only_one ? 1 : number_at(amounts, "allocatable")), text_of(resource));
     jv container =
         object_of("name", jv_string(TEST), "image", copy_at(test, "image"), "resources", object_of("limits", limits));
     if (size_of(peek(test, "command")))

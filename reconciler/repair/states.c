@@ -267,20 +267,26 @@ static bool is_healthy(struct repair *repair)
         return false;
     if (is_object(repair->view->fault))
         wait_for_signal(repair);
-    return is_null(repair->view->fault);
+    return is_null(repair->view->fault) && !repair_waits_for_monitor(repair);
 }
 
 static void state_proving(struct repair *repair)
 {
     const struct repair_view *view = repair->view;
     struct step *step = &repair->step;
-    if (!repair_is_proven(repair)) {
-        if (step_overdue(step, ANNOTATION_SINCE, view->node.family->validation_timeout))
-            escalate(repair, false);
-    } else if (is_object(view->fault)) {
+    if (is_object(view->fault) && repair_is_up(repair)) {
         wait_for_signal(repair);
         if (step_overdue(step, ANNOTATION_SETTLING, fmax(number_at(view->fault, "for"), LEAST_PATIENCE)))
             escalate(repair, false);
+    } else if (is_object(view->fault) || !repair_is_proven(repair)) {
+        if (step_overdue(step, ANNOTATION_SINCE, view->node.family->validation_timeout))
+            escalate(repair, false);
+    } else if (repair_waits_for_monitor(repair)) {
+        /* No rung mends a monitor, and the node must not keep its slot for it. */
+        if (step_overdue(step, ANNOTATION_SINCE, view->node.family->validation_timeout)) {
+            scoped jv cause = jv_string_fmt("it has waited in vain for %s", text_at(step->waits, "cause"));
+            hold(repair, "monitor", cause, false);
+        }
     } else {
         step_enter(step, STATE_UNCORDON);
     }
@@ -324,6 +330,8 @@ static bool may_leave_hold(struct repair *repair)
     struct repair trial = {.view = view, .notes = jv_object()};
     step_start(&trial.step, &view->node, repair->step.now);
     bool is_proven = repair_is_proven(&trial);
+    value_replace(&trial.notes, jv_copy(repair->notes));
+    is_proven = is_proven && !repair_waits_for_monitor(&trial);
     jv_free(JV_ARRAY(trial.notes, step_finish(&trial.step)));
     return is_proven;
 }

@@ -79,6 +79,7 @@ data:
     optedOut: [nvidia.com/gpu.deploy.device-plugin=false, nvidia.com/gpu.deploy.operands=false]
     # Unless the strategy is `single`, the count label is of whole GPUs, also of those that are partitioned.
     uncounted: ["nvidia.com/mig.config,nvidia.com/mig.config!=all-disabled,nvidia.com/mig.strategy!=single"]
+    oneDevicePerPod: [nvidia.com/gpu.sharing-strategy=mps]
     devices:
       # Names in capitals are GPUs for virtual machines. Others under nvidia.com may be network adapters.
       resources: [nvidia.com/gpu*, nvidia.com/mig-*, nvidia.com/pgpu, "nvidia.com/[A-Z]*"]

@@ -54,7 +54,7 @@ def _stage_text:
 # In: a rollout. Out: what happens next by itself, or what has to be done first.
 def _next_text:
   .stage as $present
-  | ([.stages[]?.name] | .[(index($present // "") // length) + 1]) as $following
+  | ([.stages[]?.name] | [range(1; length) as $at | select(.[$at - 1] == $present) | .[$at]][0]) as $following
   | (if $following then "stage \($following)" else "the other nodes" end) as $afterwards
   | if .phase == "RollingBack" then "its nodes return to \(proven_text)"
     elif has_failed then "nothing, until the driver's spec changes or you retry"
@@ -122,7 +122,7 @@ def _node_view($of_node; $told):
   .findings |= map(
     if _topic | _is_planned then .onPurpose = true elif _topic == "halted" then .level = "problem" else . end
     | select(. as $finding | $told | map(select(.resource == $finding.resource).topic)
-             | if $of_node then index($finding | _topic) == null
+             | if $of_node then all(. != ($finding | _topic))
                else . == [] or ($finding | _topic | _is_planned or IN("approval", "halted") | not) end));
 
 def amend:

@@ -23,6 +23,11 @@ bool campaign_keeps_proven(const struct campaign *campaign)
            !(family && family->strategy->cannot_roll_back);
 }
 
+bool campaign_can_roll_back(const struct campaign *campaign)
+{
+    return campaign_keeps_proven(campaign) && !true_at(campaign->wanted, "settled");
+}
+
 bool campaign_has_failed(const struct campaign *campaign)
 {
     return is_object(peek(campaign->record, "failure"));
@@ -30,7 +35,7 @@ bool campaign_has_failed(const struct campaign *campaign)
 
 bool campaign_rolls_back(const struct campaign *campaign)
 {
-    return true_at(campaign->record, "failure", "rollback") && campaign_keeps_proven(campaign);
+    return true_at(campaign->record, "failure", "rollback") && campaign_can_roll_back(campaign);
 }
 
 bool campaign_has_passed(const struct campaign *campaign, int stage)
@@ -152,7 +157,7 @@ static void enrol(struct node *node, const struct family *family, jv labels)
     const char *resource = node->policy ? text_at(node->class->placements, family->name, "upgrade") : "";
     struct rollout *rollout = map_get(&rollouts, resource);
     struct campaign *campaign =
-        rollout && rollout_family(rollout) == family ? campaign_of(node->policy, rollout) : NULL;
+        node->policy && rollout && rollout_family(rollout) == family ? campaign_of(node->policy, rollout) : NULL;
     struct member *member = fleet_counts(node, family)->member;
     if ((member ? member->campaign : NULL) != campaign)
         member = move(node, family, campaign);

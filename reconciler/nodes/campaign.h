@@ -34,6 +34,8 @@ struct member {
     enum node_list list;
     bool granted;
     bool has, lacks; /* It has the wanted driver, or is still to get it. It may be neither. */
+    bool behind;     /* It has another driver, and no upgrade is due, as while `autoUpgrade` is off. */
+    bool down;       /* Its driver crashes or cannot start. */
     bool outdated;   /* It lacks it because of a new spec. */
     bool exempt;     /* Its work brings no new driver, so it waits for no stage or group. */
     bool returns;    /* It is to go back to the proven driver, and with `urgent` at once. */
@@ -60,7 +62,7 @@ struct stage_standing {
 struct standing {
     int stage; /* This is the first stage that has not passed, or the number of stages. */
     struct stage_standing stages[MOST_STAGES];
-    int done, pending, under_way, failed, has, lacks, outdated, unsure, healthy, returning, awaiting_jobs;
+    int done, pending, under_way, failed, has, lacks, behind, outdated, unsure, healthy, returning, awaiting_jobs;
     bool begun;  /* There is something for the stages to prove. */
     bool proven; /* The record is to say that all stages have passed. */
     const struct member *troubled;
@@ -101,6 +103,8 @@ void campaigns_release(void);
 bool campaign_is_staged(const struct campaign *campaign);
 /* Whether it is staged, and has a proven driver to keep. */
 bool campaign_keeps_proven(const struct campaign *campaign);
+/* Whether it keeps one, and the cluster really has that beside the candidate. */
+bool campaign_can_roll_back(const struct campaign *campaign);
 bool campaign_has_failed(const struct campaign *campaign);
 bool campaign_rolls_back(const struct campaign *campaign);
 bool campaign_has_passed(const struct campaign *campaign, int stage);

@@ -143,6 +143,7 @@ static void reserve_slot(struct step *step)
     } else {
         strategy_of(step)->add_checks(step, view->work.due);
         step_enter(step, STATE_CORDON);
+        pull_note_start(step);
     }
 }
 

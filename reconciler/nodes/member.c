@@ -128,6 +128,8 @@ void member_describe(const struct node_view *view)
     member->lacks = due && !member->returns && !member->exempt;
     member->outdated = member->lacks && !work->forced;
     member->has = !due && !work->unsure && view->driver.expected && view->driver.is_wanted;
+    member->behind = view->driver.expected && view->driver.present && !member->has && !member->lacks;
+    member->down = view->driver.broken;
     member->not_ready = view->not_ready;
     member->absent = view->skipped || view->not_ready || same_text(view->other_holder, REPAIR_HOLDER);
     member->faulty = is_object(view->node->fault);
@@ -158,7 +160,8 @@ static void adopt(struct step *step)
         campaign_has_failed(campaign) || !member->has || member_has_joined(step) ||
         !stage_suits(campaign, stage, member))
         return;
-    if (member->selected & 1U << (unsigned)stage || (!standing->lacks && !standing->stages[stage].members))
+    if (member->selected & 1U << (unsigned)stage ||
+        (!standing->lacks && !standing->behind && !standing->stages[stage].members))
         member_join(step, stage);
 }
 
@@ -170,6 +173,8 @@ static void time_soak(struct step *step)
     if (view->driver.new_is_proven && !*step_annotation(step, text_of(soak)))
         step_overdue(step, text_of(soak), 0);
     bool on_trial = !campaign_has_passed(view->member->campaign, stage_noted_in(view, step->annotations));
+    if (on_trial && view->not_ready) /* The driver may be the cause, so the soak begins again when the node is back. */
+        step_annotate(step, text_of(soak), NULL);
     if (on_trial && !view->driver.new_is_proven && !view->not_ready && patience(view))
         step_overdue(step, text_of(unproven), patience(view));
     else

@@ -106,7 +106,11 @@ bool order_confirms(const struct member *member)
         return is_let_through(member) && !member->not_ready;
     /* A node whose images do not come is what halts the others. It stays, so that the kubelet goes on trying. */
     bool halts_itself = member->trouble && !campaign_has_failed(campaign) && campaign->policy->opening.open;
-    if ((!is_null(standing->waits) && !halts_itself) || member->not_ready || member->group != campaign->group)
+    if ((!is_null(standing->waits) && !halts_itself) || member->not_ready)
+        return false;
+    if (member->down) /* It may have started out of its turn, as order_next explains. */
+        return member->stage == order_stage_for(member);
+    if (member->group != campaign->group)
         return false;
     if (!campaign_is_staged(campaign))
         return true;
@@ -155,6 +159,16 @@ static bool is_sooner(const int ranks[RANKS], const struct member *member, const
     return strcmp(member->node->name, other->node->name) < 0;
 }
 
+static struct member *first_that_is_down(const struct campaign *campaign, const bool may_start[LISTS])
+{
+    struct member *first = NULL;
+    each_member (member, campaign)
+        if (member->down && member->lacks && member->list == QUEUE_UNAVAILABLE && may_start[member->list] &&
+            !member->absent && (!first || strcmp(member->node->name, first->node->name) < 0))
+            first = member;
+    return first;
+}
+
 struct member *order_next(struct campaign *campaign, struct usage_of_budget usage)
 {
     bool may_start[LISTS] = {0}, has_room = true;
@@ -170,9 +184,13 @@ struct member *order_next(struct campaign *campaign, struct usage_of_budget usag
     }
     struct member *best = NULL;
     int best_ranks[RANKS] = {0}, ranks[RANKS];
+    bool lacks_budget = false;
     each_member (member, campaign) {
-        if (!may_start[member->list] || member->granted ||
-            (member->lacks && (!has_room || member->group != campaign->group)) || !is_let_through(member))
+        if (!member_is_queued(member) || (member->lacks && (!has_room || member->group != campaign->group)) ||
+            !is_let_through(member))
+            continue;
+        lacks_budget |= member->lacks && member->list == QUEUE_READY;
+        if (!may_start[member->list])
             continue;
         rank(ranks, member, &tried);
         if (!best || is_sooner(ranks, member, best_ranks, best)) {
@@ -180,5 +198,7 @@ struct member *order_next(struct campaign *campaign, struct usage_of_budget usag
             memcpy(best_ranks, ranks, sizeof ranks);
         }
     }
-    return best;
+    /* Nodes whose driver is down may use up maxUnavailable. If they waited for a later stage or group, it would be for
+     * ever. */
+    return !best && lacks_budget && !usage.slots ? first_that_is_down(campaign, may_start) : best;
 }

@@ -28,8 +28,9 @@ static bool is_in_stages(const struct campaign *campaign)
 /* With `autoUpgrade` off, nothing would ever prove the candidate. */
 static bool awaits_upgrades(const struct campaign *campaign)
 {
-    return campaign_keeps_proven(campaign) && !campaign->rollout->policy.enabled && !campaign->standing.pending &&
-           !campaign->standing.under_way && !true_at(campaign->wanted, "settled");
+    const struct standing *standing = &campaign->standing;
+    return (campaign_can_roll_back(campaign) || (is_in_stages(campaign) && standing->behind)) &&
+           !campaign->rollout->policy.enabled && !standing->pending && !standing->under_way;
 }
 
 static jv wait_of_member(const struct campaign *campaign)
@@ -69,10 +70,14 @@ static enum phase phase_of(const struct campaign *campaign)
     const struct standing *standing = &campaign->standing;
     if (size_of(campaign->policy->spec.faults) || size_of(standing->faults))
         return INVALID;
+    /* Nodes of which nothing is known, as while the resource is refused, do not undo a finished rollback. */
+    bool was_back =
+        same_text(text_at(record_stored(campaign->policy, campaign->rollout->key), "phase"), PHASES[ROLLED_BACK]);
     if (campaign_rolls_back(campaign))
-        return standing->returning || standing->under_way || standing->unsure ? ROLLING_BACK : ROLLED_BACK;
+        return standing->returning || standing->under_way || (standing->unsure && !was_back) ? ROLLING_BACK
+                                                                                             : ROLLED_BACK;
     if (is_object(standing->failure))
-        return true_at(standing->failure, "rollback") ? ROLLING_BACK : HALTED;
+        return true_at(standing->failure, "rollback") && !campaign_has_failed(campaign) ? ROLLING_BACK : HALTED;
     if (campaign_waits_on_purpose(campaign) || awaits_upgrades(campaign))
         return WAITING;
     return standing->pending || standing->under_way || is_in_stages(campaign) ? PROGRESSING : IDLE;

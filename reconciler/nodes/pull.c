@@ -1,5 +1,7 @@
 #include "reconciler/nodes/pull.h"
 
+#include <stdlib.h>
+
 #include "common/format/json.h"
 #include "reconciler/nodes/annotations.h"
 #include "reconciler/nodes/campaign.h"
@@ -47,6 +49,27 @@ static jv pod_spec_of(jv images)
     return spec;
 }
 
+/* A pull that neither ends nor fails has as long as a driver has to get ready. This is 0 if there is no limit. */
+static double deadline_of(const struct node_view *view, const struct task *task)
+{
+    double created = task ? number_at(task->row, "created") : 0, limit = view->family->driver_timeout;
+    return created && limit ? created + limit + 1 : 0;
+}
+
+void pull_note_start(struct step *step)
+{
+    if (step->view->family->driver_timeout && pull_is_due(step->view))
+        put(&step->annotations, object_of("after", jv_number(step->view->family->driver_timeout)), ANNOTATION_WAKE);
+}
+
+/* An earlier time to wake is kept, which saves a write. */
+static void wake_by(struct step *step, double deadline)
+{
+    double noted = (double)strtoll(step_annotation(step, ANNOTATION_WAKE), NULL, 10);
+    if (deadline > step->now)
+        step_wake_at(step, noted > step->now && noted < deadline ? noted : deadline);
+}
+
 jv pull_trouble(const struct node_view *view)
 {
     if (!pull_is_due(view))
@@ -62,6 +85,9 @@ jv pull_trouble(const struct node_view *view)
     each_item (container, is_string(trouble) ? peek(images, "containers") : jv_null())
         if (same(peek(container, "name"), peek(task->row, "trouble", "container")))
             return jv_string_fmt("%s, %.300s", text_of(trouble), text_at(container, "image"));
+    if (is_null(trouble) && deadline_of(view, task) && view->now >= deadline_of(view, task))
+        return jv_string_fmt("pod %s has not pulled %.300s in %.0f s", task->key, text_at(task->row, "image"),
+                             view->family->driver_timeout);
     return value_take(&trouble);
 }
 
@@ -76,6 +102,8 @@ bool waits_for_images(struct step *step)
         step_annotate(step, ANNOTATION_PULLED, text_of(hash));
         return false;
     }
+    if (is_null(trouble))
+        wake_by(step, deadline_of(step->view, task));
     step_wait(step, "pull", task ? task->key : NULL, "the images of its new driver%s%s", is_string(trouble) ? ": " : "",
               text_of(trouble));
     if (is_string(trouble))

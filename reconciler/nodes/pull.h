@@ -9,3 +9,5 @@ bool pull_is_due(const struct node_view *view);
 bool waits_for_images(struct step *step);
 /* Why they do not come, as a phrase, or null. */
 must_use jv pull_trouble(const struct node_view *view);
+/* For a node that is reserving a slot. This has the planner woken if its pull should never end. */
+void pull_note_start(struct step *step);

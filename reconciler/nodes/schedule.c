@@ -50,8 +50,8 @@ static const struct member *find_yielding(struct campaign *campaign, double now)
     each_member (member, campaign) {
         if (member->granted || member->list == LIST_RESERVED)
             return NULL;
-        if (member->awaits_job && member->load && member->lacks && !member->broken && member->list == LIST_WORKING &&
-            (!busiest || member->load > busiest->load))
+        if (member->awaits_job && member->load && (member->lacks || member->returns) && !member->broken &&
+            member->list == LIST_WORKING && (!busiest || member->load > busiest->load))
             busiest = member;
     }
     if (!busiest)
@@ -67,7 +67,7 @@ static const struct member *find_yielding(struct campaign *campaign, double now)
     busiest->stage = stage;
     busiest->list = LIST_WORKING;
     review(campaign, now);
-    return next && next != busiest && !next->load ? busiest : NULL;
+    return next && next != busiest && (!next->load || next->urgent) ? busiest : NULL;
 }
 
 /* The order depends on the nodes' pods, which are listed once the policy's status says that nodes are pending. */

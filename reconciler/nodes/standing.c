@@ -41,7 +41,8 @@ static void count_in_stages(struct campaign *campaign, const struct member *memb
         bool named = member->selected & 1U << (unsigned)i;
         stages[i].selected += named;
         /* A node that a selector names joins that stage even if it has the wanted driver already. */
-        stages[i].left += !counted && (member->lacks || (named && member->has)) && stage_suits(campaign, i, member);
+        stages[i].left +=
+            !counted && (member->lacks || member->behind || (named && member->has)) && stage_suits(campaign, i, member);
     }
 }
 
@@ -55,6 +56,7 @@ static void count_members(struct campaign *campaign)
         standing->failed += member->list == LIST_FAILED;
         standing->has += member->has;
         standing->lacks += member->lacks;
+        standing->behind += member->behind;
         standing->outdated += member->outdated;
         standing->unsure += member->unsure;
         standing->healthy += member->has && member->healthy;
@@ -64,7 +66,9 @@ static void count_members(struct campaign *campaign)
             standing->troubled = member;
         count_in_stages(campaign, member);
     }
-    if (standing->troubled && standing->troubled->trouble == TROUBLE_SUSPECT && !standing->outdated)
+    /* With no node left to protect, such a node still keeps the last stage from proving its driver. */
+    if (standing->troubled && standing->troubled->trouble == TROUBLE_SUSPECT && !standing->outdated &&
+        standing->troubled->stage < 0)
         standing->troubled = NULL;
 }
 
@@ -91,14 +95,19 @@ static enum stage_state state_of_open_stage(const struct campaign *campaign, dou
     int index = campaign->standing.stage;
     const struct stage_spec *spec = &campaign->policy->spec.stages[index];
     const struct stage_standing *stage = &campaign->standing.stages[index];
-    bool is_full = stage->members >= stage->size && !campaign->standing.unsure && size_of(campaign->wanted);
-    if (!stage->members)
-        return is_full && is_used_up(campaign, index) && !campaign->standing.troubled ? STAGE_PASSED : STAGE_PENDING;
+    const struct standing *standing = &campaign->standing;
+    bool is_full = stage->members >= stage->size && !standing->unsure && size_of(campaign->wanted) &&
+                   !size_of(campaign->policy->spec.faults);
+    bool awaits_approval = spec->approval && !is_approved(campaign, spec);
+    if (!stage->members && (!is_full || !is_used_up(campaign, index) || standing->troubled))
+        return STAGE_PENDING;
+    if (!stage->members) /* Its approval still guards the nodes that are to follow. */
+        return awaits_approval && (standing->lacks || standing->behind) ? STAGE_AWAITING_APPROVAL : STAGE_PASSED;
     if (!is_full || stage->done < stage->members)
         return STAGE_UPGRADING;
-    if (now < stage->soak_ends || campaign->standing.troubled)
+    if (now < stage->soak_ends || standing->troubled)
         return STAGE_SOAKING;
-    return spec->approval && !is_approved(campaign, spec) ? STAGE_AWAITING_APPROVAL : STAGE_PASSED;
+    return awaits_approval ? STAGE_AWAITING_APPROVAL : STAGE_PASSED;
 }
 
 static void judge_stages(struct campaign *campaign, double now)
@@ -124,8 +133,9 @@ static void judge_stages(struct campaign *campaign, double now)
     if (standing->stage < spec->stage_count && !campaign_has_failed(campaign))
         standing->stages[standing->stage].state = state_of_open_stage(campaign, now);
     /* A revision that all nodes run already needs no stages. */
-    standing->begun = members || standing->lacks || !true_at(campaign->wanted, "settled");
-    bool runs_everywhere = !standing->begun && !standing->unsure && standing->healthy && !campaign_has_failed(campaign);
+    standing->begun = members || standing->lacks || true_at(campaign->wanted, "replaces");
+    bool runs_everywhere = !standing->begun && true_at(campaign->wanted, "settled") && !standing->unsure &&
+                           !standing->behind && standing->healthy && !campaign_has_failed(campaign);
     bool all_passed = true;
     for (int i = 0; i < spec->stage_count; i++)
         all_passed &= standing->stages[i].state == STAGE_PASSED;
@@ -152,7 +162,7 @@ static void find_failure(struct campaign *campaign, double now)
     if (campaign_has_failed(campaign)) {
         standing->failure = copy_at(campaign->record, "failure");
     } else if (member) {
-        bool rolls_back = member->trouble == TROUBLE_CONDEMNS && spec->rolls_back && campaign_keeps_proven(campaign);
+        bool rolls_back = member->trouble == TROUBLE_CONDEMNS && spec->rolls_back && campaign_can_roll_back(campaign);
         standing->failure = object_of("node", jv_string(member->node->name), "cause", jv_copy(member->cause),
                                       "rollback", jv_bool(rolls_back));
         if (member->stage >= 0)

@@ -29,8 +29,8 @@ struct strategy {
     jv (*target)(const struct node_view *view);
 
     /* Says which driver the resource asks for, or gives null while that is not known. record.h explains `templates`.
-     * `version` is for people. `settled` means that no other driver is kept or is yet to be written. If another one is
-     * in the cluster and works, `provenTemplates` and `provenVersion` describe that. */
+     * `version` is for people. `settled` means that no other driver is kept or is yet to be written, and `replaces`
+     * that another one is in the cluster. If that works, `provenTemplates` and `provenVersion` describe that. */
     jv (*revision)(const struct rollout *rollout);
     /* Gives the part of a pod's spec with which the next driver's images are pulled: `containers`, each with `name`,
      * `image` and maybe `imagePullPolicy`, and whatever gives access to them. It may be NULL, or give null. */

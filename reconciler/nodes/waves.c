@@ -208,6 +208,7 @@ static void end_upgrade(const struct play *play, struct member *member)
     member->has = member->has || member->lacks;
     member->healthy = true;
     member->lacks = member->outdated = member->returns = member->pending = member->broken = false;
+    member->behind = member->down = false;
     member->list = LIST_NONE;
     member->soak_since = play->time;
 }

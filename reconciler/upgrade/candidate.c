@@ -110,7 +110,7 @@ jv candidate_revision(const struct rollout *rollout)
         return jv_null();
     jv templates = jv_array(), version = jv_null();
     scoped jv running = jv_array(), running_version = jv_null();
-    bool works = false, settled = true;
+    bool works = false, settled = true, replaces = false;
     each_item (rendered, sets) {
         const struct daemonset *set = daemonset_by_key(text_at(rendered, "key"));
         const char *live = set ? text_at(set->live, "hash") : "";
@@ -121,13 +121,15 @@ jv candidate_revision(const struct rollout *rollout)
         settled &= !differs;
         if (!set || !*live)
             continue;
+        replaces |= differs;
         push(&running, place_and_hash(rendered, live));
         if (differs && !works && has_working_pod(set)) {
             works = true;
             running_version = copy_at(set->live, "version");
         }
     }
-    jv revision = object_of("templates", templates, "version", version, "settled", jv_bool(settled));
+    jv revision = object_of("templates", templates, "version", version, "settled", jv_bool(settled), "replaces",
+                            jv_bool(replaces));
     if (works) {
         put(&revision, value_take(&running), "provenTemplates");
         put(&revision, value_take(&running_version), "provenVersion");

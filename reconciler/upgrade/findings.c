@@ -274,7 +274,9 @@ static void describe_work(struct node_view *view, const struct findings *found)
     work->restart_only =
         found->old && !work->forced && !found->safe_load && pod_keeps_digest(found->old, next_digest(found));
     work->same_driver |= !found->old && !work->gated;
-    work->returns = view->rolls_back && !is_null(found->move);
+    /* A broken candidate also counts as going back when the user, and not rigger, has ended its rollout. */
+    work->returns =
+        !is_null(found->move) && (view->rolls_back || (view->driver.broken && is_null(view->rollout->proven)));
     /* Gated labels that take no working driver away are no work, and are written at once. */
     work->due = work->gated ? work->at_stake || restarts_under_jobs(view)
                             : found->old || (found->safe_load && found->target && !found->target->unbound);

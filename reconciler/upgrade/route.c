@@ -77,11 +77,19 @@ bool route_is_wanted(const struct node_view *view, const struct pod *pod)
            (same_text(text_at(pod->set->live, "hash"), rendered_hash(view)) || is_like_candidate(view, pod));
 }
 
+/* When the last stage has passed, a queued node's pod looks current until its DaemonSet has been written. */
+static bool awaits_new_template(const struct node_view *view, const struct pod *pod)
+{
+    return view->member && view->state == STATE_REQUIRED && !findings_of(view)->is_kept &&
+           pod->set == own_daemonset(view) && !pod->set->will_change && pod_version(pod) == POD_CURRENT &&
+           candidate_is_possible(view->family, findings_of(view)->successor);
+}
+
 enum pod_version route_version(const struct node_view *view, const struct pod *pod)
 {
     const struct findings *found = findings_of(view);
     const struct daemonset *own = own_daemonset(view);
-    if (is_sibling(pod->set) && is_null(pod->set->live))
+    if ((is_sibling(pod->set) && is_null(pod->set->live)) || awaits_new_template(view, pod))
         return POD_UNSURE;
     /* Nothing says what the node is to have, as while the resource is refused. */
     if (is_null(found->successor) && view->driver.expected && (is_sibling(pod->set) || !is_null(view->rollout->proven)))

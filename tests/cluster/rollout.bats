@@ -109,6 +109,59 @@ KERNEL=$NFD/kernel-version.full
   set_version "$NEW"
   eventually is "$NEW $NEW" versions
   eventually is Idle standing
+
+  # A pull that never ends halts too.
+  stop_rigger
+  start_rigger --upgrade-driver-timeout 1s
+  lab pods pending
+  set_version 600.1
+  eventually says 'has not pulled' waiting_for
+  is 'Halted canary' standing
+  is "$NEW $NEW" versions
+  set_version "$NEW"
+  eventually is Idle standing
+  lab pods ready
+
+  # Precompiled drivers have new DaemonSets, so there is nothing to go back to.
+  set_policy '{rollout: {onFailure: "Rollback"}}'
+  edit nvidiadriver/gold '{spec: {usePrecompiled: true, version: "600", image: "crashing"}}'
+  eventually says 'has failed on a' waiting_for
+  is 'Halted canary' standing
+  is false rollout .failure.rollback
+}
+
+@test "no stage is skipped or invented, and a broken node neither blocks a stage nor waits for a window to go back" {
+  local named='nodeSelector: {matchLabels: {canary: "yes"}}'
+  stages() {
+    echo "{rollout: {stages: [{name: \"canary\", $named, soak: \"$1\"}, {name: \"more\", nodes: 1},
+                             {name: \"gate\", $named, approval: true}]}}"
+  }
+  running 'done done done' < <(gpu_node a canary=yes; nodes b c; policy; driver gold; maintenance site "$(stages 1h)")
+  eventually is true rollout .proven
+  gpu_node d "$NFD/system-os_release.VERSION_ID=24.04" | apply
+  eventually is 'done done done done' states
+  eventually is 'Idle true 2' rollout '"\(.phase) \(.proven) \(.templates | length)"'
+
+  crash "$(pod_on c)" # It uses up maxUnavailable.
+  eventually is 'done done none done' states
+  set_version "$NEW"
+  eventually says 'the soak of stage canary' waiting_for
+  is "$NEW $OLD $NEW $OLD" versions
+
+  edit nvidiadriver/gold '{spec: {upgradePolicy: {autoUpgrade: false}}}'
+  eventually says 'to be turned on' waiting_for
+  set_policy "$(stages 1s)"
+  eventually is 'Waiting more' standing
+  edit nvidiadriver/gold '{spec: {upgradePolicy: {autoUpgrade: true}}}'
+  eventually says 'stage gate to be approved' waiting_for
+  is "$NEW $OLD $NEW $NEW" versions
+
+  set_policy "{windows: [$(closed_window)]}"
+  eventually says T field maintenancepolicy/site .status.nextWindow
+  crash "$(pod_on a)"
+  set_version "$OLD"
+  eventually is "$OLD $OLD $NEW $NEW" versions
+  eventually is 'done done queued queued' states
 }
 
 @test "nothing is disturbed outside a window, which hands a node back when it closes and costs no request while shut" {

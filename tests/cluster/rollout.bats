@@ -77,7 +77,11 @@ KERNEL=$NFD/kernel-version.full
   eventually is 'RolledBack canary' standing
   is "$OLD $OLD $OLD" versions
   is 'done done done' states
-  set_version "$OLD"
+  edit nvidiadriver/gold '{spec: {secretEnv: "missing"}}'
+  eventually says 'not found' message
+  settle
+  is 'RolledBack canary' standing
+  edit nvidiadriver/gold "{spec: {secretEnv: null, version: \"$OLD\"}}"
   eventually is Idle standing
   eventually is ready field nvidiadriver/gold .status.state
   eventually is 3 driver_sets .status.desiredNumberScheduled
@@ -106,7 +110,14 @@ KERNEL=$NFD/kernel-version.full
   eventually is 'Halted canary' standing
   eventually is 'failed! queued' states
   is "590.crashing $OLD" versions
+  local proven
+  proven=daemonset/$(field "pod/$(pod_on b)" '.metadata.ownerReferences[0].name')
+  kubectl annotate "$proven" rigger/paused=true >/dev/null
   set_version "$NEW"
+  eventually is true rollout .proven
+  settle
+  is 'Progressing 1' rollout '"\(.phase) \(.pending)"' # It is not over while the DaemonSet is yet to be written.
+  kubectl annotate "$proven" rigger/paused- >/dev/null
   eventually is "$NEW $NEW" versions
   eventually is Idle standing
 

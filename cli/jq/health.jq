@@ -86,7 +86,7 @@ def _under_policy($context):
     + (.waits | _way_forward($context));
 
 def _dismissed($context; $name):
-  { level: "note", cause: "someone has uncordoned it with this fault, so no repair starts for it",
+  { level: "note", topic: "signal", cause: "someone has uncordoned it with this fault, so no repair starts for it",
     fix: "ask for one, if you want it after all",
     command: (["annotate", "node", $name, "rigger/repair-requested=true"] | kubectl($context)) };
 

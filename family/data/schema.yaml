@@ -68,6 +68,7 @@ data:
   podNodes: boolean
   adoptByOwner: boolean
   members: {labels: [text], annotations: [text], kind: text}
+  variants: {pauses: [text], awaited: [text], discovered: {"*": [text]}}
   deviceUse: {runtimeClasses: [text], variables: [text], offValues: [text], hostPaths: [text], cdiDevices: [text]}
   health:
     nodes: [selector]

@@ -6,18 +6,18 @@ include "cli/jq/gpus";
 
 # In: a survey. Out: what cli/fleet/map.h needs of each group of nodes.
 def map_views:
-  [pools | {key, value: "-\(.system)"}] as $suffixes
+  ([pools | {key, value: "-\(.system)"}] | from_entries) as $suffixes
   | [ .groups[]
       | { names, problem: any(.findings[]; .level == "problem"),
           driver: [ .workloads[] | select(.driver and .pod.phase == "Running") | .key as $key
-                    | .pod.image // "" | image_tag | rtrimstr([$suffixes[] | select(.key == $key).value][0]) ][0] } ];
+                    | .pod.image // "" | image_tag | rtrimstr($suffixes[$key] // "") ][0] } ];
 
 # In: a survey, with `nodes` (how many the cluster has), `unchecked`, `gpus`, and maybe `gpuFinding` and `map`. It is
 # `saved` if it comes from a snapshot.
 def answer:
   [pools] as $all
   | (node_findings + [.gpuFinding | values | .command |= shell]) as $of_nodes
-  | { nodes, unchecked: all_unchecked,
+  | { nodes, unchecked: (all_unchecked + [select(.podless and .nodes == 0) | "the nodes: the files hold none"]),
       served: (if .saved then null else [.groups[] | select(.workloads != []) | .names[]] | unique | length end),
       gpus: (if .gpus then .gpus | with_use else null end),
       pools: [$all[] | select(.pool) | del(.pool)],

@@ -96,7 +96,7 @@ told() { jq -r '.findings[] | .cause, .fix, .command' why.json; }
   [[ $output == *"not found; did you mean pod/default/big?" ]]
 }
 
-@test "a pod that waits for an upgrade's cordon is told so, and the map shows it" {
+@test "a pod that waits for the cordon of an upgrade or a repair is told so, and the map shows it" {
   { h100 a && policy && driver gold && asking default/next "" "$GPU=1"; } | create
   start_rigger
   comes_to_rest
@@ -106,6 +106,16 @@ told() { jq -r '.findings[] | .cause, .fix, .command' why.json; }
   is 'wait cordoned' ask next
   says 'a driver upgrade has cordoned node a' told
   says 'U being upgraded (1)' rigger fleet --map
+
+  lab pods ready a
+  eventually is null field node/a .spec.unschedulable
+  maintenance site '{repair: {signals: [{condition: "SiteGpuFault", "for": "1s", action: "Hold"}]}}' | apply
+  kubectl patch node a --subresource=status --patch '{"status": {"conditions": [{"type": "SiteGpuFault",
+    "status": "True", "lastTransitionTime": "2026-01-01T00:00:00Z"}]}}'
+  eventually is true field node/a .spec.unschedulable
+  is 'wait cordoned' ask next
+  says 'a repair has cordoned node a' told
+  says 'R being repaired (1)' rigger fleet --map
 }
 
 @test "a pod that waits for a DRA claim is told why, and so is a node that lacks a device" {

@@ -144,6 +144,8 @@ END
   sed '/^inventory:/,/^kind:/{/^kind:/!d}' "$ROOT/examples/quick-start/fleet.yaml" >old.yaml
   run -1 rigger fleet --from old.yaml
   [[ $output == *"old.yaml: it does not have the nodes' GPUs; take it again"* ]]
+  : >empty.yaml
+  says 'the nodes: the files hold none' rigger fleet --from empty.yaml
   head -n -3 old.yaml >short.yaml
   run -1 rigger fleet --from short.yaml
   [[ $output == *"cut short"* ]]

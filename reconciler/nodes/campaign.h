@@ -33,6 +33,7 @@ struct member {
     int load;          /* So many GPU pods run on it. */
     enum node_list list;
     bool granted;
+    bool confirmed;  /* This is what order_confirms last said of its reservation. */
     bool has, lacks; /* It has the wanted driver, or is still to get it. It may be neither. */
     bool behind;     /* It has another driver, and no upgrade is due, as while `autoUpgrade` is off. */
     bool down;       /* Its driver crashes or cannot start. */

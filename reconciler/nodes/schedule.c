@@ -92,9 +92,11 @@ static void give_slots(struct campaign *campaign, double now)
             fleet_touch(campaign->yielding->node);
     }
     campaign->yielding = yielding;
-    each_member (member, campaign)
-        if (member->list == LIST_RESERVED) /* Another node's start may have taken its place in a stage or a group. */
+    each_member (member, campaign) /* Another node's start may have taken its place in a stage or a group. */
+        if (member->list == LIST_RESERVED && order_confirms(member) != member->confirmed) {
+            member->confirmed = !member->confirmed;
             fleet_touch(member->node);
+        }
 }
 
 /* An idle campaign is looked at only when one of its nodes, or its policy, changes. */

@@ -37,7 +37,7 @@ struct counted {
     const struct rollout *rules;
     jv resource; /* This is the key of the node's driver, or null. */
     unsigned counts;
-    bool queued, requested, granted;
+    bool queued, requested, granted, reserved;
     double since;
 };
 
@@ -186,6 +186,7 @@ void queue_count(struct node *node, const struct repair_view *view)
         .counts = counts_of(view),
         .queued = is_wanted && is_null(hindrance),
         .requested = view->requested || true_at(view->notes, "requested"),
+        .reserved = view->node.state == STATE_CORDON,
         .since = number_at(view->fault, "since"),
     };
     counted->granted = was_granted && counted->queued;
@@ -314,7 +315,7 @@ void queue_schedule(void)
     }
     each_entry (it, &waiting) { /* A reservation, and the reason for a wait, depend on the other nodes. */
         const struct counted *counted = it->value;
-        if ((counted->queued && passes_breaker(counted)) || counted->counts & 1U << COUNT_SLOTS)
+        if ((counted->queued && passes_breaker(counted)) || counted->reserved)
             fleet_touch(counted->node);
     }
 }

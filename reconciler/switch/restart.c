@@ -12,6 +12,7 @@
 
 #define ANNOTATION_OWES_REBOOT ANNOTATION_PREFIX "reboot"
 #define ANNOTATION_ENDS_BOOT ANNOTATION_PREFIX "boot"
+#define ANNOTATION_SPENT_POD ANNOTATION_PREFIX "spent-pod"
 
 void restart_owe(struct step *step)
 {
@@ -77,6 +78,35 @@ static bool waits_until_empty(struct step *step)
     return size_of(users);
 }
 
+/* An operator that was stopped in the middle of a reboot leaves its own pod behind, under the name that ours needs. */
+static bool waits_for_name(struct step *step, const char *name)
+{
+    scoped jv key = jv_string_fmt("%s/%s", step->view->family->namespace_name, name);
+    each_workload (pod, step->view->node) {
+        if (!same_text(pod->key, text_of(key)))
+            continue;
+        scoped jv row = workload_row(pod);
+        if (!true_at(row, "deleting"))
+            push(&step->end, pod_reference(pod->key, text_at(row, "uid")));
+        step_wait(step, "reboot", pod->key, "pod %s, which another operator has left, to be deleted", pod->key);
+        return true;
+    }
+    return false;
+}
+
+/* A failed node that is tried again gets a new pod. The old one is noted, and deleted as no step runs it any more. */
+static bool discards_pod(struct step *step)
+{
+    const struct node_view *view = step->view;
+    const struct task *task = task_for(view->node, view->family, "reboot");
+    if (!task)
+        return false;
+    if (view->state == STATE_FAILED && step->state == STATE_RESTART)
+        step_annotate(step, ANNOTATION_SPENT_POD, text_at(task->row, "uid"));
+    const char *spent = step_annotation(step, ANNOTATION_SPENT_POD);
+    return *spent && same_text(spent, text_at(task->row, "uid"));
+}
+
 void restart_advance(struct step *step)
 {
     const struct node_view *view = step->view;
@@ -94,6 +124,8 @@ void restart_advance(struct step *step)
         return;
     }
     scoped jv name = filled_in(peek(loader_driver(view), "reboot", "name"), "@NODE@", view->node->name);
+    if (discards_pod(step) || waits_for_name(step, text_of(name)))
+        return;
     scoped jv spec = pod_spec(view);
     const struct task *task = task_run_named(step, "reboot", text_of(name), spec);
     scoped jv trouble = task ? task_trouble(task) : jv_null();

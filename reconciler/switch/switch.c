@@ -110,6 +110,9 @@ static void act(struct step *step)
     step_wait(step, "driver", NULL, "its labels to be switched");
     if (step->view->work.gated) {
         write_gated_labels(step);
+        /* The user may have set the taint, as advised, to empty the node. It has served its purpose now. */
+        step_annotate(step, ANNOTATION_CORDON, "true");
+        step_annotate(step, step->view->family->keys.was_cordoned, NULL);
     } else {
         put(&step->labels, copy_at(assignment, "version"), text_at(assignment, "label"));
         restart_owe(step);

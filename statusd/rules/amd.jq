@@ -28,7 +28,8 @@ def _failures:
 def _deletion_wait:
   select(.resource.metadata.deletionTimestamp)
   | if .verdict.driverRemains then "The deletion waits for the nodes' GPU pods to end, as it unloads the driver"
-    else "The deletion waits for KMM to release the Module, and for the nodes to be cleaned" end;
+    else "The deletion waits for KMM to release the Module, and for the nodes to lose its labels and the taint "
+         + "amd-gpu-driver-upgrade" end;
 
 # Ready says that the objects are written, as it does upstream. Its message says what is known to be wrong besides.
 def _outcome:

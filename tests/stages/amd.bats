@@ -103,3 +103,107 @@ ACCEPTED='.metadata.finalizers = ["amd.node.kubernetes.io/deviceconfig-finalizer
   rigger fleet -f nodes.yaml -f "$ROOT/examples/amd/instinct.yaml" -n kube-amd-gpu -o json >fleet.json || true
   is '[["MI300X",16,["gpu","partition"]]]' jq -c '.gpus.models | map([.model, .gpus, (.resources | map(.unit))])' fleet.json
 }
+
+# Nodes that the resource mi has, and on which KMM has loaded 6.4.1.
+VERSION='.metadata.labels["kmm.node.kubernetes.io/version-module.gpu-operator.mi"]'
+TYPE='.metadata.labels["gpu.operator.amd.com/gpu-operator.mi.driver"]'
+OWNED='.metadata.annotations["rigger/amd-owner"] = "gpu-operator.mi"'
+TAINTED='.spec.taints = [{key: "amd-gpu-driver-upgrade", value: "true", effect: "NoSchedule"}]'
+loaded() {
+  amd_node "$1" "$VERSION = \"6.4.1\" | $TYPE = \"container\" | $OWNED | ${2:-.}"
+  echo "---
+{apiVersion: kmm.sigs.x-k8s.io/v1beta1, kind: NodeModulesConfig, metadata: {name: $1}, status: {modules: [
+  {namespace: gpu-operator, name: mi, config: {containerImage: 'registry.example/amdgpu:ubuntu-6.4.1',
+   modprobe: {moduleName: amdgpu, args: {}}}}]}}
+---"
+}
+
+# edited BEFORE AFTER [NODE_JQ]: the fields that are held, when the Module is that of one spec and the resource has another.
+edited() {
+  { amd_node a && device_config mi "$1"; } | render
+  { loaded a "${3:-.}" && made Module/mi . && echo --- && device_config mi "$ACCEPTED | $2"; } >next.yaml
+  render <next.yaml
+  fields
+}
+
+@test "going back to a version is held only if KMM would load it otherwise than it has" {
+  local parameters='.spec.driver.kernelModuleConfig.parameters = ["a=1"]' image='.spec.driver.image = "other.example/amdgpu"'
+  local next='.spec.driver.version = "7.0"'
+  is spec.driver.kernelModuleConfig edited "$next | $parameters" "$parameters"
+  is spec.driver.image edited "$next | $image" "$image"
+  is '' edited "$next | $parameters | $image" .
+  # KMM tells an empty `args` from none, and upstream's is empty.
+  is '{}' made Module/mi .spec.moduleLoader.container.modprobe.args
+}
+
+@test "a toleration that a node's driver may depend on cannot be narrowed" {
+  local taint='.spec.taints = [{key: "team", value: "a", effect: "NoSchedule"}]' set=.spec.driver.tolerations
+  local old="$set = [{key: \"team\", value: \"a\"}]"
+  is spec.driver.tolerations edited "$old" "$set = [{key: \"team\", value: \"b\"}]" "$taint"
+  is spec.driver.tolerations edited "$old" "$set = [{operator: \"Exists\", effect: \"NoExecute\"}]" "$taint"
+  is '' edited "$old" "$set = [{key: \"team\", operator: \"Exists\"}]" "$taint"
+}
+
+@test "GPUs that the kernel's own driver has served are bound for passthrough only on an empty node" {
+  { amd_node used "$OWNED" && amd_node new && device_config mi "$ACCEPTED"' | .spec.driver = {driverType: "pf-passthrough"}'; } |
+    render
+  is pf-passthrough labels_for new '.["gpu.operator.amd.com/gpu-operator.mi.driver"]'
+  is null labels_for used '.["gpu.operator.amd.com/gpu-operator.mi.driver"]'
+  is '["pf-passthrough"]' tables '[.placement["amd/" + .node.used.class].gated.labels[]]'
+}
+
+@test "without KMM_WATCH_ENABLED a node that leaves keeps the user's version label" {
+  { loaded a '.metadata.labels["feature.node.kubernetes.io/amd-gpu"] = "no"' && device_config mi "$ACCEPTED"; } |
+    KMM_WATCH_ENABLED=false render
+  is '["gpu.operator.amd.com/gpu-operator.mi.driver"]' tables '.placement["amd/" + .node.a.class] | .labels + .gated.labels | keys'
+  is false row verdict "$KEY" .watchesKmm
+}
+
+@test "port 0 is the default port, and the DRA driver's arguments are in upstream's order" {
+  { amd_node a && device_config mi '.spec.metricsExporter = {enable: true, port: 0} | del(.spec.devicePlugin)
+      | .spec.draDriver = {enable: true, cmdLineArguments: {log: "a", "log-file": "b"}}'; } | render
+  is 5000 made Service/mi-metrics-exporter '.spec.ports[0].port'
+  is '["-log-file=b","-log=a"]' made DaemonSet/mi-dra-driver '.spec.template.spec.containers[0].args'
+}
+
+# step_of JQ: the filter on the planner's step for the node a, of the manifests on stdin.
+step_of() {
+  render
+  rigger upgrade <desired >steps
+  STREAM=steps row step a "$1"
+}
+reboot_pod() {
+  job amd-gpu-operator-a-reboot-worker a ".metadata += {namespace: \"gpu-operator\", uid: \"old\"} | .status.phase = \"Failed\"
+    | del(.spec.containers[0].resources) | ${1:-.}"
+}
+
+@test "a reboot waits neither for a pod that upstream has left, nor after a retry for one that has failed" {
+  local state='.metadata.labels["rigger/amd-upgrade-state"]' ours='.metadata.labels = {"rigger/task": "reboot", "rigger/task-family": "amd"}'
+  local begun="$TAINTED | $state = \"pod-restart-required\""' | .metadata.annotations += {"rigger/upgrade-cordon": "true",
+    "rigger/upgrade-reboot": "true", "rigger/upgrade-boot": "boot", "rigger/upgrade-since": "4000000000",
+    "rigger/wake": "4000001801"}'
+  local deeds='[(.start[]? | "start"), (.end[]? | "end \(.uid)")] | join(" ")'
+  device_config mi "$ACCEPTED" >mi.yaml
+  is start step_of "$deeds" < <(loaded a "$begun" && cat mi.yaml)
+  is 'end old' step_of "$deeds" < <(loaded a "$begun" && cat mi.yaml && reboot_pod)
+  is '' step_of "$deeds" < <(loaded a "$begun" && cat mi.yaml && reboot_pod "$ours")
+
+  local retried="$state"' = "upgrade-failed" | .metadata.labels["operator.amd.com/gpu-driver-upgrade-state"] = "upgrade-required"'
+  is old step_of '.patch.annotations["rigger/upgrade-spent-pod"]' < <(loaded a "$begun | $retried" && cat mi.yaml && reboot_pod "$ours")
+  is 'end old' step_of "$deeds" < <(loaded a "$begun"' | .metadata.annotations["rigger/upgrade-spent-pod"] = "old"' &&
+    cat mi.yaml && reboot_pod "$ours")
+}
+
+@test "the taint with which the user has emptied a node that leaves is lifted with its labels" {
+  local left="$TAINTED"' | .metadata.labels["feature.node.kubernetes.io/amd-gpu"] = "no"' patch
+  { amd_node b && device_config mi "$ACCEPTED"; } >rest.yaml
+  # Each round plays the applier, and the node's driver stays loaded.
+  for _ in 1 2 3 4 5 6; do
+    patch=$(step_of '.patch // {}' < <(loaded a "$left" && cat rest.yaml))
+    [[ $patch != *removeTaint* ]] || break
+    left+=" | .metadata *= ($patch | {labels: (.labels // {}), annotations: (.annotations // {} | del(.[] | objects))})
+      | del(.. | nulls)"
+  done
+  is amd-gpu-driver-upgrade jq -r .removeTaint <<<"$patch"
+  is null row class "$(row node a .class)" '.labels["kmm.node.kubernetes.io/version-module.gpu-operator.mi"]'
+}

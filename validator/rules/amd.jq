@@ -66,6 +66,24 @@ def _version_faults($defaults):
       cause: ("it is unset, and the nodes' systems have no common default "
               + "(\($defaults | map(. // "none") | join(", ")))") };
 
+# In: the input of `judge`. Out: how the driver is loaded on the nodes that have $version. That is as the Module says,
+# unless the Module has since moved on to another version, and the user now goes back.
+def _loadings($live; $version; $loading):
+  (.family.namespace as $namespace | $loading.repository | gsub("[$][{]?MOD_NAMESPACE[}]?"; $namespace)) as $repository
+  | [ .views[] | select(.loadedAt != null and .loadedAt == $version)
+      | if $live.version == $version or .loadedWith == null then $live.loading
+        elif $repository | contains("$") then .loadedWith + ($live.loading | {repository})
+        elif .loadedWith.repository == $repository then .loadedWith + ($loading | {repository})
+        else .loadedWith end ]
+  | unique;
+
+# In: a toleration. Whether it tolerates each taint with that key which $old does. A class has only its taints' keys.
+def _replaces($old; $key):
+  (.key | IN(null, "", $key))
+  and ( ($old.key // "") == ""
+        or ( (.effect | IN(null, "", $old.effect))
+             and (.operator == "Exists" or ($old.operator != "Exists" and (.value // "") == ($old.value // ""))) ) );
+
 # KMM has no way to load a new configuration of the same version node by node. Such an edit waits for a new version, or
 # for the user's word.
 def _reload_faults($live; $version; $loading):
@@ -73,17 +91,17 @@ def _reload_faults($live; $version; $loading):
   | select($live != null)
   | ( "kubectl annotate --overwrite -n \($resource.metadata.namespace) deviceconfig \($resource.metadata.name) "
       + "rigger/reload-driver=\($resource.metadata.generation)" ) as $command
-  | ($resource.spec | module_tolerations | map(.key)) as $tolerated
-  | ( select(any(.views[]; .loadedAt != null and .loadedAt == $version))
+  | ($resource.spec | module_tolerations) as $tolerations
+  | ( _loadings($live; $version; $loading) as $present
       | ( ["modprobe", "kernelModuleConfig"], ["repository", "image"], ["insecure", "imageRegistryTLS"]
-          | select($live.loading[.[0]] != $loading[.[0]]) )
-      | { field: "spec.driver.\(if $live.loading.modprobe.moduleName != $loading.modprobe.moduleName
+          | select([.[0] as $name | $present[][$name]] - [$loading[.[0]]] != []) )
+      | { field: "spec.driver.\(if any($present[]; .modprobe.moduleName != $loading.modprobe.moduleName)
                                 then "driverType" else .[1] end)",
           cause: "for this change KMM would reload the driver on all nodes at once, under their jobs",
           fix: "change spec.driver.version with it, or empty the nodes and run: \($command)" } ),
-    ( select($tolerated | all(. != null))
-      | ([.views[].taints[]?] | unique) - $tolerated | .[] as $key
-      | select(any($live.tolerations[]?; .key == $key or .key == null))
+    ( ([.views[].taints[]?] | unique[]) as $key
+      | [$live.tolerations[]? | select(.key | IN(null, "", $key))]
+      | select(any(. as $old | $tolerations | any(_replaces($old; $key)) | not))
       | { field: "spec.driver.tolerations",
           cause: "KMM would unload the driver from the nodes with the taint \($key), under their jobs",
           fix: "tolerate it again, or empty those nodes and run: \($command)" } )
@@ -142,7 +160,7 @@ def judge:
     "\(.family.namespace)/\(.resource.metadata.name)" as $name
     | _verdict as $verdict
     | $verdict
-      + { upgrade: upgrade_policy($verdict),
+      + { upgrade: upgrade_policy($verdict), watchesKmm: .facts.watchesKmm,
           needs: ["DaemonSet/\($name)-device-plugin", "DaemonSet/\($name)-metrics-exporter", "Module/\($name)"],
           warnings: [(.resource | spec_warnings), _unknown_systems] }
   end;

@@ -124,21 +124,25 @@ observed:
     namespace: "*"
     summary: !jq >-
       {amdGpu: any(.status.allocation.devices.results[]?; .driver == "gpu.amd.com" and .adminAccess != true)}
-  # KMM's report on one node: which image of each module is loaded, and maybe in which boot.
+  # KMM's report on one node: which image of each module is loaded, how, and maybe in which boot.
   - apiVersion: kmm.sigs.x-k8s.io/v1beta1
     kind: NodeModulesConfig
     resource: nodemodulesconfigs
     summary: !jq >-
       { modules: [ .status.modules[]?
                    | {namespace, name, lastTransitionTime, bootId}
-                     + {config: (.config | {containerImage, kernelVersion})} ] }
+                     + {config: (.config | {containerImage, kernelVersion, modprobe, insecurePull})} ] }
     # An object that a plan has rebuilt from a recording has only its summary.
     marks: !jq >-
       .metadata.name as $node
       | (.["rigger/recorded"].summary // .status).modules[]? | select(.config.containerImage)
-      | { node: $node,
-          mark: ("loaded \(.namespace).\(.name) \(.config.containerImage)"
-                 + if .bootId > "" then " boot=\(.bootId)" else "" end) }
+      | "\(.namespace).\(.name)" as $id
+      | "loaded \($id) \(.config.containerImage)\(if .bootId > "" then " boot=\(.bootId)" else "" end)",
+        ( .config | select(.modprobe)
+          | { modprobe: (.modprobe | {moduleName, parameters, load: .args.load, unload: .args.unload}),
+              repository: (.containerImage | sub(":[^:/]*$"; "")), insecure: (.insecurePull == true) }
+          | "loading \($id) \(tojson)" )
+      | {node: $node, mark: .}
   # Newer versions of KMM say here which of a module's images they have built or found.
   - apiVersion: kmm.sigs.x-k8s.io/v1beta1
     kind: ModuleImagesConfig

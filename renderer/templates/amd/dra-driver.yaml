@@ -12,7 +12,7 @@ pod:
       imagePullPolicy: !jq .section.imagePullPolicy
       command: [gpu-kubeletplugin]
       args:
-        - !jq .section.cmdLineArguments // {} | to_entries | sort_by(.key)[] | "-\(.key)=\(.value)"
+        - !jq .section.cmdLineArguments // {} | to_entries | map("-\(.key)=\(.value)") | sort[]
       env:
         - {name: CDI_ROOT, value: /var/run/cdi}
         - {name: KUBELET_REGISTRAR_DIRECTORY_PATH, value: /var/lib/kubelet/plugins_registry}

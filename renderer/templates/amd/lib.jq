@@ -36,7 +36,7 @@ def blacklisting:
   | if .blacklist then {first: "echo 'blacklist amdgpu' >\($file)", means: [$file, "!rm"]}
     else {first: "rm -f \($file)", means: [$file, "rm"]} end;
 
-def exporter_port: .section.port // 5000;
+def exporter_port: .section.port | if . > 0 then . else 5000 end;
 def has_proxy: .section.rbacConfig.enable == true;
 def inner_port: if has_proxy | not then exporter_port elif exporter_port == 5000 then 4999 else 5000 end;
 

@@ -23,6 +23,7 @@ spec:
       modprobe:
         moduleName: !jq .loading.modprobe.moduleName
         parameters: !jq .loading.modprobe.parameters
+        # Upstream writes this even if it is empty, and KMM would reload the driver if it went.
         args: !jq >-
           .loading.modprobe | {load, unload}
         firmwarePath: !jq select(.vf | not) | "firmwareDir/updates"

@@ -45,7 +45,7 @@ def node_statuses:
     + ( .members // {} | with_entries(
           $before[.key] as $old
           | .value |= (
-              [ .object.summary.modules[]?
+              [ select($in.verdict.watchesKmm) | .object.summary.modules[]?
                 | select(.name == $in.resource.metadata.name and .namespace == $in.family.namespace) ][0] as $loaded
               | ( if $in.verdict.upgrade.enabled and .version then
                     _word($loaded.config.containerImage)

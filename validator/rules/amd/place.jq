@@ -11,6 +11,14 @@ def _marks($kind; $id): .marks[]? | split(" ") | select(.[:2] == [$kind, $id]) |
 # In: a class. Out: {image, earlier} of the resource's driver that KMM has loaded there, or null.
 def _loaded($id): [_marks("loaded"; $id) | {image: .[0], earlier: (.[1] == "boot=earlier")}][0];
 
+# In: a class. Out: how that driver was loaded, in the form of `loading`, or null if KMM does not say.
+def _loaded_with($id): [_marks("loading"; $id) | join(" ") | fromjson][0];
+
+# In: a class. With KMM_WATCH_ENABLED off, KMM's reports and version labels are the user's business.
+def _without_kmm:
+  .marks = [.marks[]? | select(startswith("worker "))]
+  | .labels = (.labels // {} | with_entries(select(.key | startswith("" | version_label) | not)));
+
 # In: a class. Whether rigger has labelled it for a first driver that has not come, so that it can follow a new version.
 def _is_installing($claim):
   $claim.upgrades and _loaded($claim.id) == null
@@ -60,7 +68,10 @@ def _driver_labels($claim; $stays; $facts):
       | ( $claim.kmm and $wanted != null and $loaded == null
           and ($facts.offline or $facts.modules[$claim.id].version == $wanted)
           and ($present == null or _is_installing($claim)) ) as $installs
-      | if .labels[$type] | . != null and . != $claim.type then {labels: {($type): $claim.type}, disturbs: $in_use}
+      # Binding takes the GPUs from whichever driver has them. A node that has an owner may have been running jobs.
+      | if $claim.type == "pf-passthrough" and .labels[$type] != $claim.type
+           and .annotations["rigger/amd-owner"] != null then {labels: {($type): $claim.type}, disturbs: true}
+        elif .labels[$type] | . != null and . != $claim.type then {labels: {($type): $claim.type}, disturbs: $in_use}
         elif $installs then
           {labels: {($type): $claim.type, ($version): $wanted}, annotations: {"rigger/amd-installed": $wanted}}
         else {labels: {($type): $claim.type}} end
@@ -140,6 +151,7 @@ def _share($claim; $stays; $is_free; $facts):
         | {annotations: {"rigger/amd-installed": null}} ),
       { for: { ($claim.key): (
           { own: $stays, system: $system, loadedAt: (if $loaded then $present else null end),
+            loadedWith: (if $loaded.image // "" | is_of_version($present) then _loaded_with($id) else null end),
             vgpu: (.labels[vgpu_label] != null), taints: (if $loaded then .taints else null end),
             remains: ( ($stays | not)
                        and (_has_labels_of($id) or $vfio.working or any(.taints[]?; . == upgrade_taint)) ),
@@ -161,8 +173,8 @@ def _leftovers($owner; $claims):
   | add // {};
 
 def place_class:
-  .class as $class
-  | .facts as $facts
+  .facts as $facts
+  | (.class | if $facts.watchesKmm then . else _without_kmm end) as $class
   | (.selectedBy | map_values(select(.id)) | _owner($class)) as $owner
   | [$facts.claims[] | select(.id != $owner.id and (.id as $id | $class | _has_labels_of($id)))] as $former
   | ($class | _leftovers($owner; $facts.claims)) as $leftovers

@@ -108,6 +108,7 @@ static void note_window(struct play *play, const struct campaign *campaign)
 static void note_start(struct play *play, const struct member *member)
 {
     const struct campaign *campaign = member->campaign;
+    note_window(play, campaign);
     const struct stage_spec *spec = member->stage >= 0 ? &campaign->policy->spec.stages[member->stage] : NULL;
     jv stages = copy_at(play->schedules, campaign->key, "stages");
     int last = size_of(stages) - 1;
@@ -124,7 +125,6 @@ static void note_start(struct play *play, const struct member *member)
     put(&stage, jv_number(ends), "ends");
     put(&play->schedules, jv_array_set(stages, last, stage), campaign->key, "stages");
     put(&play->schedules, jv_number(ends), campaign->key, "ends");
-    note_window(play, campaign);
     if (spec && is_object(peek(*play->rows, member->node->name)))
         put(play->rows, jv_string(spec->name), member->node->name, "stage");
 }

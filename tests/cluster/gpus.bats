@@ -41,7 +41,7 @@ told() { jq -r '.findings[] | .cause, .fix, .command' why.json; }
   rigger tap --once --bus "$BUS" >tapped
   run -1 grep -E '"key":"(research|serving)/' tapped
   is "$MIXED_MODELS" models --from fleet.yaml
-  says 'not everything could be checked' rigger fleet --from fleet.yaml
+  says 'a snapshot has neither' rigger fleet --from fleet.yaml
   is "$MIXED_MODELS" models --from whole
   run -0 models --from tapped
   [[ $output == *"A100-SXM4-40GB 4 4: "*"A30 4 4: "*"H100 16 15: nvidia.com/gpu gpu 16 null null"*"L4 2 2: "* ]]

@@ -13,6 +13,8 @@
 #include "common/stage/revisions.h"
 
 #define RELEASING_ANNOTATION "rigger/releasing"
+/* This is beside it on a DaemonSet that is no driver's, whose pods a change of placement does outdate. */
+#define OPERAND_ANNOTATION "rigger/releasing-operand"
 
 static jv path_to(const char *api_version, const char *resource, const char *namespace_name, const char *name)
 {
@@ -82,10 +84,12 @@ static jv restoring_patch(jv daemonset)
     scoped jv noted = parsed_annotation(daemonset, RELABELLING_ANNOTATION);
     scoped jv whole = template_excluding(peek(daemonset, "spec", "template"), "");
     jv patch = jv_object(), strategy = is_object(noted) ? noted : peek(daemonset, "spec", "updateStrategy");
-    if (daemonset_is_placed(daemonset))
+    if (daemonset_is_placed(daemonset)) {
         put(&patch, selector_patch(daemonset), "spec", "template", "spec", "nodeSelector");
-    else
+    } else {
         put(&patch, affinity_patch(whole), "spec", "template", "spec", "affinity");
+        put(&patch, jv_string("true"), "metadata", "annotations", OPERAND_ANNOTATION);
+    }
     put(&patch, jv_null(), "metadata", "annotations", VARIANT_KEY_ANNOTATION);
     put(&patch, jv_null(), "metadata", "annotations", RELABELLING_ANNOTATION);
     put(&patch, object_of("type", jv_string("OnDelete"), "rollingUpdate", jv_null()), "spec", "updateStrategy");
@@ -138,7 +142,7 @@ static struct tally relabel_pods(jv daemonset, jv labels)
 
 static bool is_driver(jv daemonset)
 {
-    return is_string(peek(daemonset, "metadata", "annotations", OWN_TOLERATIONS_ANNOTATION));
+    return is_null(peek(daemonset, "metadata", "annotations", OPERAND_ANNOTATION));
 }
 
 /* Takes the next step, if it can. It returns true once the DaemonSet needs no more. */
@@ -163,7 +167,8 @@ static bool advance(const char *path)
     bool rolls = same_text(text_at(strategy, "type"), "RollingUpdate");
     if (tally.missed || (rolls && !pods_are_counted(daemonset, tally.current, tally.outdated)))
         return false;
-    scoped jv patch = object_of("metadata", object_of("annotations", object_of(RELEASING_ANNOTATION, jv_null())));
+    jv annotations = object_of(RELEASING_ANNOTATION, jv_null(), OPERAND_ANNOTATION, jv_null());
+    scoped jv patch = object_of("metadata", object_of("annotations", annotations));
     if (rolls)
         put(&patch, jv_copy(strategy), "spec", "updateStrategy");
     return request_patch(path, daemonset, patch);

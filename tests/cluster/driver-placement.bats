@@ -84,17 +84,24 @@ pods_on() { field pods '[.items[].metadata.uid] | sort' --field-selector "spec.n
 @test "the toolkit keeps its runtime while a node needs it, and takes none from a node that opts out" {
   { gpu_node a | with_runtime docker; gpu_node out nvidia.com/gpu.deploy.operands=false; full_policy; } | apply
   runtime() { field daemonset/nvidia-container-toolkit-daemonset '.spec.template.spec.containers[0].env | map(select(.name == "RUNTIME"))[0].value'; }
+  runtimes() {
+    field pods '[.items | sort_by(.spec.nodeName)[].spec | .nodeName, (.containers[0].env[] | select(.name == "RUNTIME").value)]
+      | join(" ")' --selector app=nvidia-container-toolkit-daemonset
+  }
   start_rigger
   eventually is ready field clusterpolicy/cluster-policy .status.state
   is docker runtime
   local before
   before=$(pods_on a)
   gpu_node b | apply
-  eventually says 'does not work on the nodes that run containerd' message clusterpolicy/cluster-policy
+  eventually is 'a docker b containerd' runtimes
   settle
   is "$before" pods_on a
+  before=$(pods_on b)
   kubectl delete node a
-  eventually is containerd runtime
+  eventually is 'b containerd' runtimes
+  settle
+  is "$before" pods_on b
 }
 
 @test "a controller that keeps editing the DaemonSet is named, is answered less and less often, and restarts no driver" {

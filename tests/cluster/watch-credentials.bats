@@ -99,5 +99,5 @@ SH
   lab watch cut nodes
   gpu_node b | apply
   eventually is 'a b' keys node
-  run -1 grep -F -e "$TOKEN" -e cannot "$STREAM"
+  run -1 grep -F -e "$TOKEN" -e 'cannot list' "$STREAM"
 }

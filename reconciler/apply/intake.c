@@ -81,7 +81,9 @@ static void add_candidates(struct owner *owner)
     each_row (row, table("retention")) {
         const struct managed_object *target = map_get(&targets, row->key);
         const struct desired_object *rendered = target ? map_get(&target->desired_by, owner->uid) : NULL;
-        scoped jv sibling = rendered && !rendered->stale ? candidate_of(row->key, rendered->text) : jv_null();
+        if (!rendered || rendered->stale)
+            continue;
+        scoped jv sibling = candidate_of(row->key, rendered->text);
         if (is_null(sibling))
             continue;
         scoped jv key = object_key(sibling), text = json_text(sibling);

@@ -11,7 +11,7 @@
  *   hadPlugin                  The node had a device plugin.
  *   drained, tested            The node has been drained for a reboot, and its test has passed.
  *   relapses                   So often the node has seemed healthy and then was not.
- *   held, final                Why it is held, and whether only a person can end that. */
+ *   held, holds, final         Why it is held, how often it has been, and whether only a person can end that. */
 #include "reconciler/repair/states.h"
 
 #include <math.h>
@@ -68,7 +68,8 @@ static void hold(struct repair *repair, const char *why, jv cause, bool final)
     history_add(&repair->step, rung_name(RUNG_HOLD), text_at(repair->notes, "signal"));
     put(&repair->notes, jv_string(rung_name(RUNG_HOLD)), "action");
     put(&repair->notes, jv_string(why), "held");
-    put(&repair->notes, jv_bool(final), "final");
+    put(&repair->notes, jv_number(number_at(repair->notes, "holds") + 1), "holds");
+    put(&repair->notes, jv_bool(final || number_at(repair->notes, "holds") > MOST_RELAPSES), "final");
     put(&repair->notes, jv_true(), "acted");
 }
 

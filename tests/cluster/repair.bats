@@ -71,6 +71,12 @@ load repair
   condition b False
   eventually is 'none none proving!' repairs
   is two running_jobs
+
+  # A node that is deleted under repair keeps neither its slot nor the breaker open.
+  condition b True
+  eventually is true field maintenancepolicy/site .status.repair.breakerOpen
+  kubectl delete node c >/dev/null
+  eventually is 'none proving!' repairs
 }
 
 @test "a repair shares the upgrade's slot, lifts no other cordon, and stands aside for another repairer" {

@@ -1,5 +1,5 @@
 # Builds the programs into $(BUILD)/bin. Tests, linters and packages are in mk/.
-VERSION := 0.1.0
+VERSION := 0.2.0
 BUILD ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g

@@ -2,8 +2,8 @@ apiVersion: v2
 name: rigger
 description: The operator for a cluster's accelerators. It replaces NVIDIA's, Intel's and AMD's operators in place.
 type: application
-version: 0.1.0
-appVersion: 0.1.0
+version: 0.2.0
+appVersion: 0.2.0
 kubeVersion: ">= 1.25.0-0"
 keywords: [gpu, nvidia, intel, amd, karpenter, operator]
 dependencies:

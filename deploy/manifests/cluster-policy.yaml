@@ -8,7 +8,7 @@ metadata:
     app.kubernetes.io/component: gpu-operator
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 spec:
   ccManager:
     defaultMode: "on"

@@ -4,7 +4,7 @@ kind: GpuDevicePlugin
 metadata:
   name: arc
 spec:
-  image: registry.example/rigger-gpu-plugin:0.1.0
+  image: registry.example/rigger-gpu-plugin:0.2.0
   nodeSelector:
     intel.feature.node.kubernetes.io/gpu: "true"
   sharedDevNum: 4

@@ -57,8 +57,8 @@ pod_spec() { field "daemonset/$1" ".spec.template.spec | $2" "${NS[@]}"; }
   start_rigger
   eventually says intel/intel-gpu-plugin pod_spec intel-gpu-plugin-one .containers
   before=$(pod_spec intel-gpu-plugin-one .)
-  plugin gpu one '.spec.image = "registry.example/rigger-gpu-plugin:0.1.0"' | apply
-  eventually is '["registry.example/rigger-gpu-plugin:0.1.0",null,"4Mi"]' \
+  plugin gpu one '.spec.image = "registry.example/rigger-gpu-plugin:0.2.0"' | apply
+  eventually is '["registry.example/rigger-gpu-plugin:0.2.0",null,"4Mi"]' \
     pod_spec intel-gpu-plugin-one '.containers[0] | [.image, .env, .resources.requests.memory]'
   plugin gpu one | apply
   eventually is "$before" pod_spec intel-gpu-plugin-one .

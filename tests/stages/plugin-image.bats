@@ -4,7 +4,7 @@ load ../admission/helpers
 load ../plugin/helpers
 
 EXAMPLE=$ROOT/examples/intel/rigger-gpu-plugin.yaml
-IMAGE=registry.example/rigger-gpu-plugin:0.1.0
+IMAGE=registry.example/rigger-gpu-plugin:0.2.0
 
 # admit DEVICE JQ
 admit() { plugin "$1" a "$2" | review | rigger admit --path "/validate-deviceplugin-intel-com-v1-${1}deviceplugin"; }

@@ -11,7 +11,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
   name: amd-gpu-operator-config-manager
   namespace: kube-amd-gpu
 ---
@@ -21,7 +21,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
   name: amd-gpu-operator-dra-driver
   namespace: kube-amd-gpu
 ---
@@ -31,7 +31,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
   name: amd-gpu-operator-kmm-device-plugin
   namespace: kube-amd-gpu
 ---
@@ -41,7 +41,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
   name: amd-gpu-operator-kmm-module-loader
   namespace: kube-amd-gpu
 ---
@@ -51,7 +51,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
   name: amd-gpu-operator-metrics-exporter
   namespace: kube-amd-gpu
 ---
@@ -61,7 +61,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
   name: amd-gpu-operator-metrics-exporter-rbac-proxy
   namespace: kube-amd-gpu
 ---
@@ -71,7 +71,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
   name: amd-gpu-operator-node-labeller
   namespace: kube-amd-gpu
 ---
@@ -81,7 +81,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
   name: amd-gpu-operator-test-runner
   namespace: kube-amd-gpu
 ---
@@ -91,7 +91,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
   name: amd-gpu-operator-utils-container
   namespace: kube-amd-gpu
 ---
@@ -103,7 +103,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 automountServiceAccountToken: false
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -113,7 +113,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - {apiGroups: [security.openshift.io], resources: [securitycontextconstraints], resourceNames: [privileged], verbs: [use]}
   - apiGroups: ["apps"]
@@ -139,7 +139,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - {apiGroups: [security.openshift.io], resources: [securitycontextconstraints], resourceNames: [privileged], verbs: [use]}
   - apiGroups: [""]
@@ -159,7 +159,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - {apiGroups: [security.openshift.io], resources: [securitycontextconstraints], resourceNames: [privileged], verbs: [use]}
 ---
@@ -170,7 +170,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - {apiGroups: [security.openshift.io], resources: [securitycontextconstraints], resourceNames: [privileged], verbs: [use]}
 ---
@@ -181,7 +181,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - {apiGroups: [security.openshift.io], resources: [securitycontextconstraints], resourceNames: [privileged], verbs: [use]}
   - apiGroups: [""]
@@ -201,7 +201,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - {apiGroups: [security.openshift.io], resources: [securitycontextconstraints], resourceNames: [privileged], verbs: [use]}
   - apiGroups: [""]
@@ -224,7 +224,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - {apiGroups: [security.openshift.io], resources: [securitycontextconstraints], resourceNames: [privileged], verbs: [use]}
   - apiGroups: [""]
@@ -238,7 +238,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - {apiGroups: [security.openshift.io], resources: [securitycontextconstraints], resourceNames: [privileged], verbs: [use]}
   - apiGroups: [""]
@@ -255,7 +255,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - {apiGroups: [security.openshift.io], resources: [securitycontextconstraints], resourceNames: [privileged], verbs: [use]}
 ---
@@ -266,7 +266,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups: ["apps"]
     resources: [controllerrevisions]
@@ -288,7 +288,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups: ["fleet.rigger"]
     resources: [maintenancepolicies]
@@ -304,7 +304,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups: ["resource.k8s.io"]
     resources: [deviceclasses]
@@ -344,7 +344,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rigger-kube-amd-gpu-amd-config-manager}
 subjects:
   - {kind: ServiceAccount, name: amd-gpu-operator-config-manager, namespace: "kube-amd-gpu"}
@@ -356,7 +356,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rigger-kube-amd-gpu-amd-dra-driver}
 subjects:
   - {kind: ServiceAccount, name: amd-gpu-operator-dra-driver, namespace: "kube-amd-gpu"}
@@ -368,7 +368,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rigger-kube-amd-gpu-amd-kmm-device-plugin}
 subjects:
   - {kind: ServiceAccount, name: amd-gpu-operator-kmm-device-plugin, namespace: "kube-amd-gpu"}
@@ -380,7 +380,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rigger-kube-amd-gpu-amd-kmm-module-loader}
 subjects:
   - {kind: ServiceAccount, name: amd-gpu-operator-kmm-module-loader, namespace: "kube-amd-gpu"}
@@ -392,7 +392,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rigger-kube-amd-gpu-amd-metrics-exporter}
 subjects:
   - {kind: ServiceAccount, name: amd-gpu-operator-metrics-exporter, namespace: "kube-amd-gpu"}
@@ -404,7 +404,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rigger-kube-amd-gpu-amd-metrics-exporter-rbac-proxy}
 subjects:
   - {kind: ServiceAccount, name: amd-gpu-operator-metrics-exporter-rbac-proxy, namespace: "kube-amd-gpu"}
@@ -416,7 +416,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rigger-kube-amd-gpu-amd-node-labeller}
 subjects:
   - {kind: ServiceAccount, name: amd-gpu-operator-node-labeller, namespace: "kube-amd-gpu"}
@@ -428,7 +428,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rigger-kube-amd-gpu-amd-test-runner}
 subjects:
   - {kind: ServiceAccount, name: amd-gpu-operator-test-runner, namespace: "kube-amd-gpu"}
@@ -440,7 +440,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rigger-kube-amd-gpu-amd-utils-container}
 subjects:
   - {kind: ServiceAccount, name: amd-gpu-operator-utils-container, namespace: "kube-amd-gpu"}
@@ -452,7 +452,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rigger-kube-amd-gpu-common}
 subjects:
   - {kind: ServiceAccount, name: rigger, namespace: "kube-amd-gpu"}
@@ -464,7 +464,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rigger-kube-amd-gpu-fleet}
 subjects:
   - {kind: ServiceAccount, name: rigger, namespace: "kube-amd-gpu"}
@@ -476,7 +476,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rigger-kube-amd-gpu-amd}
 subjects:
   - {kind: ServiceAccount, name: rigger, namespace: "kube-amd-gpu"}
@@ -487,7 +487,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
   name: rigger-kube-amd-gpu-amd
   namespace: kube-amd-gpu
 rules:
@@ -521,7 +521,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups: [""]
     resources: [configmaps]
@@ -538,7 +538,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups: [""]
     resources: [pods]
@@ -550,7 +550,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
   name: rigger-kube-amd-gpu-amd
   namespace: kube-amd-gpu
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: rigger-kube-amd-gpu-amd}
@@ -565,7 +565,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: rigger-common}
 subjects:
   - {kind: ServiceAccount, name: rigger, namespace: "kube-amd-gpu"}
@@ -578,7 +578,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: rigger-fleet}
 subjects:
   - {kind: ServiceAccount, name: rigger, namespace: "kube-amd-gpu"}
@@ -589,7 +589,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
     rigger/role: metrics
   name: rigger-metrics
   namespace: kube-amd-gpu
@@ -608,7 +608,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 spec:
   replicas: 1
   selector:
@@ -619,7 +619,7 @@ spec:
       labels:
         app.kubernetes.io/instance: rigger
         app.kubernetes.io/name: rigger
-        app.kubernetes.io/version: 0.1.0
+        app.kubernetes.io/version: 0.2.0
         nvidia.com/gpu-driver-upgrade-drain.skip: "true"
         rigger/role: operator
       annotations:
@@ -656,7 +656,7 @@ spec:
         operator: Exists
       containers:
         - name: watch
-          image: "localhost/rigger:0.1.0"
+          image: "localhost/rigger:0.2.0"
           imagePullPolicy: IfNotPresent
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
@@ -690,7 +690,7 @@ spec:
             - {name: bus, mountPath: /run/rigger}
             - {name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount, readOnly: true}
         - name: validate
-          image: "localhost/rigger:0.1.0"
+          image: "localhost/rigger:0.2.0"
           imagePullPolicy: IfNotPresent
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
@@ -715,7 +715,7 @@ spec:
           volumeMounts:
             - {name: bus, mountPath: /run/rigger}
         - name: render
-          image: "localhost/rigger:0.1.0"
+          image: "localhost/rigger:0.2.0"
           imagePullPolicy: IfNotPresent
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
@@ -740,7 +740,7 @@ spec:
           volumeMounts:
             - {name: bus, mountPath: /run/rigger}
         - name: upgrade
-          image: "localhost/rigger:0.1.0"
+          image: "localhost/rigger:0.2.0"
           imagePullPolicy: IfNotPresent
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
@@ -765,7 +765,7 @@ spec:
           volumeMounts:
             - {name: bus, mountPath: /run/rigger}
         - name: apply
-          image: "localhost/rigger:0.1.0"
+          image: "localhost/rigger:0.2.0"
           imagePullPolicy: IfNotPresent
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
@@ -791,7 +791,7 @@ spec:
             - {name: bus, mountPath: /run/rigger}
             - {name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount, readOnly: true}
         - name: status
-          image: "localhost/rigger:0.1.0"
+          image: "localhost/rigger:0.2.0"
           imagePullPolicy: IfNotPresent
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
@@ -843,7 +843,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
   annotations:
     # Without it the nodes lose their labels, and KMM unloads their drivers at once.
     helm.sh/resource-policy: keep

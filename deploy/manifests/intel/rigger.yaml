@@ -13,7 +13,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 automountServiceAccountToken: false
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -23,7 +23,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups: ["apps"]
     resources: [controllerrevisions]
@@ -45,7 +45,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups: ["fleet.rigger"]
     resources: [maintenancepolicies]
@@ -61,7 +61,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups: ["fpga.intel.com"]
     resources: [acceleratorfunctions, fpgaregions]
@@ -161,7 +161,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rigger-inteldeviceplugins-system-common}
 subjects:
   - {kind: ServiceAccount, name: rigger, namespace: "inteldeviceplugins-system"}
@@ -173,7 +173,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rigger-inteldeviceplugins-system-fleet}
 subjects:
   - {kind: ServiceAccount, name: rigger, namespace: "inteldeviceplugins-system"}
@@ -185,7 +185,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rigger-inteldeviceplugins-system-intel}
 subjects:
   - {kind: ServiceAccount, name: rigger, namespace: "inteldeviceplugins-system"}
@@ -198,7 +198,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups: [""]
     resources: [configmaps]
@@ -215,7 +215,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups: [""]
     resources: [pods]
@@ -229,7 +229,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: rigger-common}
 subjects:
   - {kind: ServiceAccount, name: rigger, namespace: "inteldeviceplugins-system"}
@@ -242,7 +242,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: rigger-fleet}
 subjects:
   - {kind: ServiceAccount, name: rigger, namespace: "inteldeviceplugins-system"}
@@ -253,7 +253,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
     rigger/role: metrics
   name: rigger-metrics
   namespace: inteldeviceplugins-system
@@ -272,7 +272,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 spec:
   publishNotReadyAddresses: true
   selector:
@@ -288,7 +288,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 spec:
   replicas: 1
   selector:
@@ -299,7 +299,7 @@ spec:
       labels:
         app.kubernetes.io/instance: rigger
         app.kubernetes.io/name: rigger
-        app.kubernetes.io/version: 0.1.0
+        app.kubernetes.io/version: 0.2.0
         nvidia.com/gpu-driver-upgrade-drain.skip: "true"
         rigger/role: operator
       annotations:
@@ -334,7 +334,7 @@ spec:
         operator: Exists
       containers:
         - name: admit
-          image: "localhost/rigger:0.1.0"
+          image: "localhost/rigger:0.2.0"
           imagePullPolicy: IfNotPresent
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
@@ -366,7 +366,7 @@ spec:
             - {name: bus, mountPath: /run/rigger}
             - {name: certificate, mountPath: /run/webhook, readOnly: true}
         - name: watch
-          image: "localhost/rigger:0.1.0"
+          image: "localhost/rigger:0.2.0"
           imagePullPolicy: IfNotPresent
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
@@ -400,7 +400,7 @@ spec:
             - {name: bus, mountPath: /run/rigger}
             - {name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount, readOnly: true}
         - name: validate
-          image: "localhost/rigger:0.1.0"
+          image: "localhost/rigger:0.2.0"
           imagePullPolicy: IfNotPresent
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
@@ -425,7 +425,7 @@ spec:
           volumeMounts:
             - {name: bus, mountPath: /run/rigger}
         - name: render
-          image: "localhost/rigger:0.1.0"
+          image: "localhost/rigger:0.2.0"
           imagePullPolicy: IfNotPresent
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
@@ -450,7 +450,7 @@ spec:
           volumeMounts:
             - {name: bus, mountPath: /run/rigger}
         - name: upgrade
-          image: "localhost/rigger:0.1.0"
+          image: "localhost/rigger:0.2.0"
           imagePullPolicy: IfNotPresent
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
@@ -475,7 +475,7 @@ spec:
           volumeMounts:
             - {name: bus, mountPath: /run/rigger}
         - name: apply
-          image: "localhost/rigger:0.1.0"
+          image: "localhost/rigger:0.2.0"
           imagePullPolicy: IfNotPresent
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
@@ -501,7 +501,7 @@ spec:
             - {name: bus, mountPath: /run/rigger}
             - {name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount, readOnly: true}
         - name: status
-          image: "localhost/rigger:0.1.0"
+          image: "localhost/rigger:0.2.0"
           imagePullPolicy: IfNotPresent
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
@@ -555,7 +555,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
   annotations:
     cert-manager.io/inject-ca-from: inteldeviceplugins-system/rigger-webhook
 webhooks:
@@ -699,7 +699,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
   annotations:
     cert-manager.io/inject-ca-from: inteldeviceplugins-system/rigger-webhook
 webhooks:
@@ -816,7 +816,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 spec:
   secretName: "rigger-webhook"
   commonName: rigger-webhook
@@ -831,5 +831,5 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 spec: {selfSigned: {}}

@@ -12,7 +12,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 automountServiceAccountToken: false
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -22,7 +22,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups: ["apps"]
     resources: [controllerrevisions]
@@ -44,7 +44,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups: ["karpenter.azure.com"]
     resources: [aksnodeclasses]
@@ -72,7 +72,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rigger-rigger-common}
 subjects:
   - {kind: ServiceAccount, name: rigger, namespace: "rigger"}
@@ -84,7 +84,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rigger-rigger-karpenter}
 subjects:
   - {kind: ServiceAccount, name: rigger, namespace: "rigger"}
@@ -97,7 +97,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups: [""]
     resources: [configmaps]
@@ -114,7 +114,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: rigger-common}
 subjects:
   - {kind: ServiceAccount, name: rigger, namespace: "rigger"}
@@ -125,7 +125,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
     rigger/role: metrics
   name: rigger-metrics
   namespace: rigger
@@ -144,7 +144,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 spec:
   replicas: 1
   selector:
@@ -155,7 +155,7 @@ spec:
       labels:
         app.kubernetes.io/instance: rigger
         app.kubernetes.io/name: rigger
-        app.kubernetes.io/version: 0.1.0
+        app.kubernetes.io/version: 0.2.0
         nvidia.com/gpu-driver-upgrade-drain.skip: "true"
         rigger/role: operator
       annotations:
@@ -190,7 +190,7 @@ spec:
         operator: Exists
       containers:
         - name: watch
-          image: "localhost/rigger:0.1.0"
+          image: "localhost/rigger:0.2.0"
           imagePullPolicy: IfNotPresent
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
@@ -222,7 +222,7 @@ spec:
             - {name: bus, mountPath: /run/rigger}
             - {name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount, readOnly: true}
         - name: validate
-          image: "localhost/rigger:0.1.0"
+          image: "localhost/rigger:0.2.0"
           imagePullPolicy: IfNotPresent
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
@@ -247,7 +247,7 @@ spec:
           volumeMounts:
             - {name: bus, mountPath: /run/rigger}
         - name: render
-          image: "localhost/rigger:0.1.0"
+          image: "localhost/rigger:0.2.0"
           imagePullPolicy: IfNotPresent
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
@@ -272,7 +272,7 @@ spec:
           volumeMounts:
             - {name: bus, mountPath: /run/rigger}
         - name: upgrade
-          image: "localhost/rigger:0.1.0"
+          image: "localhost/rigger:0.2.0"
           imagePullPolicy: IfNotPresent
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
@@ -297,7 +297,7 @@ spec:
           volumeMounts:
             - {name: bus, mountPath: /run/rigger}
         - name: apply
-          image: "localhost/rigger:0.1.0"
+          image: "localhost/rigger:0.2.0"
           imagePullPolicy: IfNotPresent
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
@@ -323,7 +323,7 @@ spec:
             - {name: bus, mountPath: /run/rigger}
             - {name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount, readOnly: true}
         - name: status
-          image: "localhost/rigger:0.1.0"
+          image: "localhost/rigger:0.2.0"
           imagePullPolicy: IfNotPresent
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError

@@ -13,7 +13,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 automountServiceAccountToken: false
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -23,7 +23,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups: ["apps"]
     resources: [controllerrevisions]
@@ -45,7 +45,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups: ["fleet.rigger"]
     resources: [maintenancepolicies]
@@ -61,7 +61,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups: ["nvidia.com"]
     resources: [clusterpolicies, nvidiadrivers, gpuclusters]
@@ -137,7 +137,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rigger-gpu-operator-common}
 subjects:
   - {kind: ServiceAccount, name: rigger, namespace: "gpu-operator"}
@@ -149,7 +149,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rigger-gpu-operator-fleet}
 subjects:
   - {kind: ServiceAccount, name: rigger, namespace: "gpu-operator"}
@@ -161,7 +161,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rigger-gpu-operator-nvidia}
 subjects:
   - {kind: ServiceAccount, name: rigger, namespace: "gpu-operator"}
@@ -174,7 +174,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups: [""]
     resources: [configmaps]
@@ -191,7 +191,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups: [""]
     resources: [pods]
@@ -205,7 +205,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups: [""]
     resources: [configmaps, services, serviceaccounts, pods]
@@ -240,7 +240,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: rigger-common}
 subjects:
   - {kind: ServiceAccount, name: rigger, namespace: "gpu-operator"}
@@ -253,7 +253,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: rigger-fleet}
 subjects:
   - {kind: ServiceAccount, name: rigger, namespace: "gpu-operator"}
@@ -266,7 +266,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: rigger-nvidia}
 subjects:
   - {kind: ServiceAccount, name: rigger, namespace: "gpu-operator"}
@@ -277,7 +277,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
     rigger/role: metrics
   name: rigger-metrics
   namespace: gpu-operator
@@ -296,7 +296,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: rigger
     app.kubernetes.io/name: rigger
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 spec:
   replicas: 1
   selector:
@@ -308,7 +308,7 @@ spec:
         app: gpu-operator
         app.kubernetes.io/instance: rigger
         app.kubernetes.io/name: rigger
-        app.kubernetes.io/version: 0.1.0
+        app.kubernetes.io/version: 0.2.0
         nvidia.com/gpu-driver-upgrade-drain.skip: "true"
         rigger/role: operator
       annotations:
@@ -343,7 +343,7 @@ spec:
         operator: Exists
       containers:
         - name: watch
-          image: "localhost/rigger:0.1.0"
+          image: "localhost/rigger:0.2.0"
           imagePullPolicy: IfNotPresent
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
@@ -379,7 +379,7 @@ spec:
             - {name: bus, mountPath: /run/rigger}
             - {name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount, readOnly: true}
         - name: validate
-          image: "localhost/rigger:0.1.0"
+          image: "localhost/rigger:0.2.0"
           imagePullPolicy: IfNotPresent
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
@@ -404,7 +404,7 @@ spec:
           volumeMounts:
             - {name: bus, mountPath: /run/rigger}
         - name: render
-          image: "localhost/rigger:0.1.0"
+          image: "localhost/rigger:0.2.0"
           imagePullPolicy: IfNotPresent
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
@@ -429,7 +429,7 @@ spec:
           volumeMounts:
             - {name: bus, mountPath: /run/rigger}
         - name: upgrade
-          image: "localhost/rigger:0.1.0"
+          image: "localhost/rigger:0.2.0"
           imagePullPolicy: IfNotPresent
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
@@ -454,7 +454,7 @@ spec:
           volumeMounts:
             - {name: bus, mountPath: /run/rigger}
         - name: apply
-          image: "localhost/rigger:0.1.0"
+          image: "localhost/rigger:0.2.0"
           imagePullPolicy: IfNotPresent
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
@@ -480,7 +480,7 @@ spec:
             - {name: bus, mountPath: /run/rigger}
             - {name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount, readOnly: true}
         - name: status
-          image: "localhost/rigger:0.1.0"
+          image: "localhost/rigger:0.2.0"
           imagePullPolicy: IfNotPresent
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError

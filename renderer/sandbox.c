@@ -2,6 +2,7 @@
 
 #include "common/base/files.h"
 #include "common/format/json.h"
+#include "common/program/liveness.h"
 #include "common/program/options.h"
 #include "common/rules/rule.h"
 
@@ -46,6 +47,7 @@ static _Noreturn void run_in_child(int fd, const char *program, jv input)
 
 jv sandbox_run(const char *program, jv input)
 {
+    liveness_show_progress();
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) < 0)
         return fail("jq: cannot be started: %s", strerror(errno));

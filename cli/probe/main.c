@@ -1,5 +1,5 @@
 /* rigger-probe asks a stage for its counters, and prints them. The stage answers from its main loop, so one that is
- * stuck or stopped gives no answer. That makes this a liveness probe. */
+ * stuck or stopped gives no answer. */
 #include "cli/lib/bus-folder.h"
 #include "common/format/json.h"
 #include "common/program/counters.h"

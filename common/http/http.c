@@ -8,7 +8,7 @@
 #include "common/base/loop.h"
 #include "common/http/certificate.h"
 #include "common/http/http-connections.h"
-#include "common/http/listener.h"
+#include "common/program/listener.h"
 #include "common/program/log.h"
 
 #include <gnutls/abstract.h>

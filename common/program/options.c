@@ -34,6 +34,12 @@ static const struct flag shared_flags[] = {
     {0},
 };
 
+/* Each stage needs a value of its own for these, so a program that hands its flags to several stages refuses them. */
+static const struct flag stage_flags[] = {
+    {"liveness-bind-address", 0, FLAG_TEXT, "ADDRESS", NULL, "with a bus, answer liveness probes here"},
+    {0},
+};
+
 static jv values, arguments;
 static jv fallen_back; /* the names of the flags that are at their fallback, each to true */
 
@@ -130,9 +136,16 @@ static const struct flag *find_in(const struct flag *flags, const char *name)
     return NULL;
 }
 
+static const struct flag *stage_flags_of(const struct usage *usage)
+{
+    return is_among(usage->name, "watch validate render upgrade apply status admit") ? stage_flags : NULL;
+}
+
 static const struct flag *find_flag(const struct usage *usage, const char *name)
 {
     const struct flag *own = find_in(usage->flags, name);
+    if (!own)
+        own = find_in(stage_flags_of(usage), name);
     return own ? own : find_in(shared_flags, name);
 }
 
@@ -177,6 +190,8 @@ static _Noreturn void print_help(const struct usage *usage)
         if (is_shown(usage, flag->name))
             print_flag(flag, fallback_of(usage, flag));
     }
+    for (const struct flag *flag = stage_flags_of(usage); flag && flag->name; flag++)
+        print_flag(flag, flag->fallback);
     print_declared(declared);
     printf("  %-40s %s\n", "-h, --help", "print this");
     if (usage->examples)
@@ -190,6 +205,8 @@ static _Noreturn void refuse_flag(const struct usage *usage, const char *name, j
     for (const struct flag *flag = usage->flags; flag && flag->name; flag++)
         push(&names, jv_string(flag->name));
     for (const struct flag *flag = shared_flags; flag->name; flag++)
+        push(&names, jv_string(flag->name));
+    for (const struct flag *flag = stage_flags_of(usage); flag && flag->name; flag++)
         push(&names, jv_string(flag->name));
     const char *near = nearest_word(name, names);
     if (near)

@@ -4,6 +4,7 @@
 #include "common/base/map.h"
 #include "common/format/json.h"
 #include "common/program/counters.h"
+#include "common/program/liveness.h"
 #include "common/program/options.h"
 #include "common/rules/guard.h"
 #include "common/rules/host.h"
@@ -22,6 +23,7 @@ struct rule {
     jv error; /* null if it compiled */
     uint64_t hash;
     double seconds;
+    enum rule_trust trust;
     struct rule *older;
 };
 
@@ -63,6 +65,14 @@ static jv compile(const struct rule *rule, const char *program, jv constants)
     return compiled ? jv_null() : placed_error(&linked, rule->name, text_of(message));
 }
 
+/* Each rule has its own limits, so a commit that runs many may be long, but is not stuck. A user's program runs in a
+ * child process, which does not have the stage's sockets. */
+static void show_progress(const struct rule *rule)
+{
+    if (rule->trust == RULE_OURS)
+        liveness_show_progress();
+}
+
 struct rule *rule_compile(const char *name, const char *program, jv constants, enum rule_trust trust)
 {
     struct rule *rule = allocate(sizeof *rule);
@@ -72,8 +82,10 @@ struct rule *rule_compile(const char *name, const char *program, jv constants, e
                           .error = jv_null(),
                           .hash = fingerprint_bytes(program, strlen(program)),
                           .seconds = trust == RULE_OURS ? seconds : seconds / 5,
+                          .trust = trust,
                           .older = newest};
     newest = rule;
+    show_progress(rule);
     jq_set_attr(rule->jq, jv_string("JQ_LIBRARY_PATH"), jv_array());
     if (trust == RULE_OURS)
         host_attach(rule->jq);
@@ -144,6 +156,7 @@ jv rule_run(struct rule *rule, jv input)
 {
     if (failed(rule->error))
         return jv_copy(rule->error);
+    show_progress(rule);
     char **environment = environ;
     jq_start(rule->jq, jv_copy(input), 0);
     uint64_t subject = *option_text("bus") ? subject_of(rule, input) : 0; /* Inputs are set aside only on the bus. */

@@ -4,6 +4,7 @@
 #include "common/base/memory.h"
 #include "common/format/redact.h"
 #include "common/program/counters.h"
+#include "common/program/liveness.h"
 #include "common/program/log.h"
 #include "common/program/signals.h"
 #include "common/rules/guard.h"
@@ -255,6 +256,17 @@ static jv join_bus(void)
     return value_take(&error);
 }
 
+static jv serve_liveness(void)
+{
+    const char *address = option_text("liveness-bind-address");
+    if (!*address || same_text(address, "0"))
+        return jv_null();
+    if (!stage_on_bus())
+        die(EXIT_USAGE, "--liveness-bind-address needs --bus");
+    scoped jv port = liveness_serve(address);
+    return failed(port) ? value_error("--liveness-bind-address", port) : jv_null();
+}
+
 static void declare_tables(void)
 {
     for (const char *const *name = self->reads; *name; name++)
@@ -292,7 +304,9 @@ int stage_main(const struct stage *stage, int argc, char **argv)
     outgoing.whole = true;
     commit_new_epoch(&outgoing);
 
-    scoped jv error = stage->on_start ? stage->on_start() : jv_null();
+    scoped jv error = serve_liveness(); /* This comes first, so that a slow start can show its progress. */
+    if (!failed(error) && stage->on_start)
+        value_replace(&error, stage->on_start());
     if (!failed(error) && stage_on_bus())
         value_replace(&error, join_bus());
     if (failed(error)) {

@@ -69,10 +69,8 @@ install_predecessor() {
     --selector app=nvidia-driver-daemonset "${HERE[@]}"
   absent pod/train
 
-  for name in $(jq --raw-output '.spec.containers[].name' pod.json); do
-    mapfile -t probe < <(jq --raw-output --arg name "$name" --arg here "$PWD" \
-      '.spec.containers[] | select(.name == $name).livenessProbe.exec.command[] | sub("=/"; "=\($here)/")' pod.json)
-    "${probe[@]}" >/dev/null
+  for port in $(jq --argjson ports "$PORTS" '$ports[.spec.containers[].livenessProbe.httpGet.port | tostring]' pod.json); do
+    curl --silent --fail "http://127.0.0.1:$port/"
   done
   grep --no-filename --only-matching -E '(rigger|gpu_operator)_[a-z_]+' "$CHART"/files/{alerts,dashboard}.* >used
   serves_all_used() { # A stage that is slow to answer is left out of a scrape.

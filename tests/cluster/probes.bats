@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The probes answer within the kubelet's second, and the webhook's Service does not depend on them.
+# The probes answer in time, and the webhook's Service does not depend on them.
 load ../lab/helpers
 load ../packaging/helpers
 
@@ -40,4 +40,21 @@ names_stuck_stages_in_time() {
   is true rendered Service 'select(.metadata.name == "rigger-webhook").spec.publishNotReadyAddresses'
   is admit rendered Deployment '.spec.template.spec.containers[0].name'
   is /readyz rendered Deployment '.spec.template.spec.containers[].readinessProbe.httpGet.path // empty'
+}
+
+@test "a commit that runs many slow rules keeps answering the liveness probe" {
+  {
+    policy
+    overlay loop 'owner: NVIDIADriver/*' jq 'def f: f; f'
+    for i in {1..10}; do gpu_node "gpu-$i" "pool=p$i" && driver "d$i" ".spec.nodeSelector = {pool: \"p$i\"}"; done
+  } | apply
+  PORT=$(free_port)
+  start_stage watch
+  start_stage validate
+  start_stage render --liveness-bind-address "127.0.0.1:$PORT" --rule-timeout 10s
+  eventually says 'it took too long' log_of render
+  curl --silent --fail --max-time 60 "http://127.0.0.1:$PORT/"
+  run -1 rigger probe render --bus "$BUS" --timeout 200ms # The commit has not ended.
+  [[ $output == *'does not answer'* ]]
+  stop render KILL
 }

@@ -42,12 +42,16 @@ container_command() {
     --arg kubeconfig "$(use_service_account "$account" && echo "$KUBECONFIG")" --argjson ports "${PORTS:-null}" "$1")
 }
 
-# Starts every container of the Deployment. Sets METRICS_PORT, HEALTH_PORT and WEBHOOK_PORT.
+# Starts every container of the Deployment. Sets METRICS_PORT, HEALTH_PORT and WEBHOOK_PORT, and PORTS,
+# which says in JSON where each of the pod's ports has moved.
 start_pod() {
-  local name
+  local name port
   METRICS_PORT=$(free_port) HEALTH_PORT=$(free_port) WEBHOOK_PORT=$(free_port)
   PORTS="{\"8080\": $METRICS_PORT, \"8081\": $HEALTH_PORT, \"9443\": $WEBHOOK_PORT}"
   field deployment/rigger .spec.template --namespace "$OPERATOR_NAMESPACE" >pod.json
+  for port in $(jq '.spec.containers[].livenessProbe.httpGet.port' pod.json); do
+    PORTS="{\"$port\": $(free_port), ${PORTS#\{}"
+  done
   mkdir -p run/rigger
   chmod 777 run/rigger # as an emptyDir is
   for name in $(jq --raw-output '.spec.volumes[].secret.secretName // empty' pod.json); do

@@ -1,5 +1,7 @@
 {{- /* The operator's pod has a container for each stage, joined by the bus. Only three of them get the token. */ -}}
 {{- $stages := list "watch" "validate" "render" "upgrade" "apply" "status" }}
+{{- $livenessPorts := dict
+  "watch" 18081 "validate" 18082 "render" 18083 "upgrade" 18084 "apply" 18085 "status" 18086 "admit" 18087 }}
 {{- /* The kubelet starts containers in order, and the webhook's Service does not wait for the pod to be ready. */}}
 {{- if include "rigger.servesWebhooks" . }}{{ $stages = prepend $stages "admit" }}{{ end -}}
 apiVersion: apps/v1
@@ -41,6 +43,7 @@ spec:
           args:
             - {{ $stage }}
             {{- include "rigger.flags" $ | nindent 12 }}
+            - --liveness-bind-address=:{{ get $livenessPorts $stage }}
             {{- if eq $stage "status" }}
             - --metrics-bind-address=:8080
             - --health-probe-bind-address=:8081
@@ -49,6 +52,7 @@ spec:
             - {name: health, containerPort: 8081, protocol: TCP}
           readinessProbe:
             httpGet: {path: /readyz, port: health}
+            timeoutSeconds: 5
             {{- else if eq $stage "admit" }}
             - --webhook-bind-address=:9443
             - --webhook-cert-dir=/run/webhook
@@ -56,9 +60,11 @@ spec:
             - {name: webhook, containerPort: 9443, protocol: TCP}
           readinessProbe:
             tcpSocket: {port: webhook}
+            timeoutSeconds: 5
             {{- end }}
           livenessProbe:
-            exec: {command: [rigger, probe, {{ $stage }}, --bus=/run/rigger]}
+            httpGet: {path: /, port: {{ get $livenessPorts $stage }}}
+            initialDelaySeconds: 10
             periodSeconds: 20
             timeoutSeconds: 15
             failureThreshold: 3

@@ -669,8 +669,10 @@ spec:
             - --bus=/run/rigger
             - --families=amd
             - --leader-elect
+            - --liveness-bind-address=:18081
           livenessProbe:
-            exec: {command: [rigger, probe, watch, --bus=/run/rigger]}
+            httpGet: {path: /, port: 18081}
+            initialDelaySeconds: 10
             periodSeconds: 20
             timeoutSeconds: 15
             failureThreshold: 3
@@ -703,8 +705,10 @@ spec:
             - --bus=/run/rigger
             - --families=amd
             - --leader-elect
+            - --liveness-bind-address=:18082
           livenessProbe:
-            exec: {command: [rigger, probe, validate, --bus=/run/rigger]}
+            httpGet: {path: /, port: 18082}
+            initialDelaySeconds: 10
             periodSeconds: 20
             timeoutSeconds: 15
             failureThreshold: 3
@@ -728,8 +732,10 @@ spec:
             - --bus=/run/rigger
             - --families=amd
             - --leader-elect
+            - --liveness-bind-address=:18083
           livenessProbe:
-            exec: {command: [rigger, probe, render, --bus=/run/rigger]}
+            httpGet: {path: /, port: 18083}
+            initialDelaySeconds: 10
             periodSeconds: 20
             timeoutSeconds: 15
             failureThreshold: 3
@@ -753,8 +759,10 @@ spec:
             - --bus=/run/rigger
             - --families=amd
             - --leader-elect
+            - --liveness-bind-address=:18084
           livenessProbe:
-            exec: {command: [rigger, probe, upgrade, --bus=/run/rigger]}
+            httpGet: {path: /, port: 18084}
+            initialDelaySeconds: 10
             periodSeconds: 20
             timeoutSeconds: 15
             failureThreshold: 3
@@ -778,8 +786,10 @@ spec:
             - --bus=/run/rigger
             - --families=amd
             - --leader-elect
+            - --liveness-bind-address=:18085
           livenessProbe:
-            exec: {command: [rigger, probe, apply, --bus=/run/rigger]}
+            httpGet: {path: /, port: 18085}
+            initialDelaySeconds: 10
             periodSeconds: 20
             timeoutSeconds: 15
             failureThreshold: 3
@@ -804,6 +814,7 @@ spec:
             - --bus=/run/rigger
             - --families=amd
             - --leader-elect
+            - --liveness-bind-address=:18086
             - --metrics-bind-address=:8080
             - --health-probe-bind-address=:8081
           ports:
@@ -811,8 +822,10 @@ spec:
             - {name: health, containerPort: 8081, protocol: TCP}
           readinessProbe:
             httpGet: {path: /readyz, port: health}
+            timeoutSeconds: 5
           livenessProbe:
-            exec: {command: [rigger, probe, status, --bus=/run/rigger]}
+            httpGet: {path: /, port: 18086}
+            initialDelaySeconds: 10
             periodSeconds: 20
             timeoutSeconds: 15
             failureThreshold: 3

@@ -347,14 +347,17 @@ spec:
             - --bus=/run/rigger
             - --families=intel
             - --leader-elect
+            - --liveness-bind-address=:18087
             - --webhook-bind-address=:9443
             - --webhook-cert-dir=/run/webhook
           ports:
             - {name: webhook, containerPort: 9443, protocol: TCP}
           readinessProbe:
             tcpSocket: {port: webhook}
+            timeoutSeconds: 5
           livenessProbe:
-            exec: {command: [rigger, probe, admit, --bus=/run/rigger]}
+            httpGet: {path: /, port: 18087}
+            initialDelaySeconds: 10
             periodSeconds: 20
             timeoutSeconds: 15
             failureThreshold: 3
@@ -379,8 +382,10 @@ spec:
             - --bus=/run/rigger
             - --families=intel
             - --leader-elect
+            - --liveness-bind-address=:18081
           livenessProbe:
-            exec: {command: [rigger, probe, watch, --bus=/run/rigger]}
+            httpGet: {path: /, port: 18081}
+            initialDelaySeconds: 10
             periodSeconds: 20
             timeoutSeconds: 15
             failureThreshold: 3
@@ -413,8 +418,10 @@ spec:
             - --bus=/run/rigger
             - --families=intel
             - --leader-elect
+            - --liveness-bind-address=:18082
           livenessProbe:
-            exec: {command: [rigger, probe, validate, --bus=/run/rigger]}
+            httpGet: {path: /, port: 18082}
+            initialDelaySeconds: 10
             periodSeconds: 20
             timeoutSeconds: 15
             failureThreshold: 3
@@ -438,8 +445,10 @@ spec:
             - --bus=/run/rigger
             - --families=intel
             - --leader-elect
+            - --liveness-bind-address=:18083
           livenessProbe:
-            exec: {command: [rigger, probe, render, --bus=/run/rigger]}
+            httpGet: {path: /, port: 18083}
+            initialDelaySeconds: 10
             periodSeconds: 20
             timeoutSeconds: 15
             failureThreshold: 3
@@ -463,8 +472,10 @@ spec:
             - --bus=/run/rigger
             - --families=intel
             - --leader-elect
+            - --liveness-bind-address=:18084
           livenessProbe:
-            exec: {command: [rigger, probe, upgrade, --bus=/run/rigger]}
+            httpGet: {path: /, port: 18084}
+            initialDelaySeconds: 10
             periodSeconds: 20
             timeoutSeconds: 15
             failureThreshold: 3
@@ -488,8 +499,10 @@ spec:
             - --bus=/run/rigger
             - --families=intel
             - --leader-elect
+            - --liveness-bind-address=:18085
           livenessProbe:
-            exec: {command: [rigger, probe, apply, --bus=/run/rigger]}
+            httpGet: {path: /, port: 18085}
+            initialDelaySeconds: 10
             periodSeconds: 20
             timeoutSeconds: 15
             failureThreshold: 3
@@ -514,6 +527,7 @@ spec:
             - --bus=/run/rigger
             - --families=intel
             - --leader-elect
+            - --liveness-bind-address=:18086
             - --metrics-bind-address=:8080
             - --health-probe-bind-address=:8081
           ports:
@@ -521,8 +535,10 @@ spec:
             - {name: health, containerPort: 8081, protocol: TCP}
           readinessProbe:
             httpGet: {path: /readyz, port: health}
+            timeoutSeconds: 5
           livenessProbe:
-            exec: {command: [rigger, probe, status, --bus=/run/rigger]}
+            httpGet: {path: /, port: 18086}
+            initialDelaySeconds: 10
             periodSeconds: 20
             timeoutSeconds: 15
             failureThreshold: 3

@@ -203,8 +203,10 @@ spec:
             - --bus=/run/rigger
             - --families=karpenter
             - --leader-elect
+            - --liveness-bind-address=:18081
           livenessProbe:
-            exec: {command: [rigger, probe, watch, --bus=/run/rigger]}
+            httpGet: {path: /, port: 18081}
+            initialDelaySeconds: 10
             periodSeconds: 20
             timeoutSeconds: 15
             failureThreshold: 3
@@ -235,8 +237,10 @@ spec:
             - --bus=/run/rigger
             - --families=karpenter
             - --leader-elect
+            - --liveness-bind-address=:18082
           livenessProbe:
-            exec: {command: [rigger, probe, validate, --bus=/run/rigger]}
+            httpGet: {path: /, port: 18082}
+            initialDelaySeconds: 10
             periodSeconds: 20
             timeoutSeconds: 15
             failureThreshold: 3
@@ -260,8 +264,10 @@ spec:
             - --bus=/run/rigger
             - --families=karpenter
             - --leader-elect
+            - --liveness-bind-address=:18083
           livenessProbe:
-            exec: {command: [rigger, probe, render, --bus=/run/rigger]}
+            httpGet: {path: /, port: 18083}
+            initialDelaySeconds: 10
             periodSeconds: 20
             timeoutSeconds: 15
             failureThreshold: 3
@@ -285,8 +291,10 @@ spec:
             - --bus=/run/rigger
             - --families=karpenter
             - --leader-elect
+            - --liveness-bind-address=:18084
           livenessProbe:
-            exec: {command: [rigger, probe, upgrade, --bus=/run/rigger]}
+            httpGet: {path: /, port: 18084}
+            initialDelaySeconds: 10
             periodSeconds: 20
             timeoutSeconds: 15
             failureThreshold: 3
@@ -310,8 +318,10 @@ spec:
             - --bus=/run/rigger
             - --families=karpenter
             - --leader-elect
+            - --liveness-bind-address=:18085
           livenessProbe:
-            exec: {command: [rigger, probe, apply, --bus=/run/rigger]}
+            httpGet: {path: /, port: 18085}
+            initialDelaySeconds: 10
             periodSeconds: 20
             timeoutSeconds: 15
             failureThreshold: 3
@@ -336,6 +346,7 @@ spec:
             - --bus=/run/rigger
             - --families=karpenter
             - --leader-elect
+            - --liveness-bind-address=:18086
             - --metrics-bind-address=:8080
             - --health-probe-bind-address=:8081
           ports:
@@ -343,8 +354,10 @@ spec:
             - {name: health, containerPort: 8081, protocol: TCP}
           readinessProbe:
             httpGet: {path: /readyz, port: health}
+            timeoutSeconds: 5
           livenessProbe:
-            exec: {command: [rigger, probe, status, --bus=/run/rigger]}
+            httpGet: {path: /, port: 18086}
+            initialDelaySeconds: 10
             periodSeconds: 20
             timeoutSeconds: 15
             failureThreshold: 3

@@ -1,4 +1,4 @@
-#include "common/http/listener.h"
+#include "common/program/listener.h"
 
 #include <errno.h>
 #include <netdb.h>

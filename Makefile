@@ -1,6 +1,6 @@
 # Builds the programs into $(BUILD)/bin. Tests, linters and packages are in mk/.
 VERSION := 0.2.0
-BUILD ?= build
+BUILD ?= $(if $(DEBIAN13),build/debian13,build)
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 WERROR ?= -Werror
@@ -18,6 +18,15 @@ ifdef JQ_PREFIX
 # Only libjq comes from there: the folder may hold other copies of the system's libraries.
 DEFINES += -isystem $(JQ_PREFIX)/include
 LIBJQ := $(JQ_PREFIX)/lib/libjq.so -Wl,-rpath,$(JQ_PREFIX)/lib
+endif
+ifdef DEBIAN13
+# The programs load the image's libraries, the C library included, from a Debian 13 root in the cache.
+# An RPATH, unlike a RUNPATH, also holds for the libraries that those load.
+SYSROOT := $(or $(shell tests/lab/debian13),$(error there is no Debian 13 root))
+SYSROOT_LIB := $(SYSROOT)/usr/lib/$(shell $(CC) -print-multiarch)
+DEFINES += --sysroot=$(SYSROOT)
+LINKING := --sysroot=$(SYSROOT) -B$(SYSROOT_LIB) -L$(SYSROOT_LIB) \
+	-Wl,--disable-new-dtags,-rpath,$(SYSROOT_LIB),--dynamic-linker,$(wildcard $(SYSROOT_LIB)/ld-linux*)
 endif
 LIBJQ ?= -ljq
 # --as-needed keeps libcurl out of the pure stages, and libmicrohttpd and GnuTLS out of all that do not serve.
@@ -73,7 +82,7 @@ units: $(UNITS) $(BUILD)/tests/jq-cases $(DATA_LINKS)
 
 $(PROGRAMS) $(UNITS) $(BUILD)/tests/jq-cases:
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(EXTRA) $(LDFLAGS) -o $@ $^ $(LIBS)
+	$(CC) $(CFLAGS) $(EXTRA) $(LINKING) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 $(BUILD)/lib/%.a:
 	@mkdir -p $(@D)

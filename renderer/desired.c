@@ -8,6 +8,7 @@
 #include "renderer/overlay.h"
 #include "renderer/part.h"
 #include "renderer/rules.h"
+#include "renderer/sandbox.h"
 #include "renderer/template.h"
 #include "renderer/variants/splits.h"
 
@@ -225,4 +226,5 @@ void desired_update(void)
         update_resource(resource->key);
     map_clear(&due, NULL);
     splits_update(publish);
+    sandbox_close();
 }

@@ -74,13 +74,17 @@ bool overlays_update(void)
         return false;
     scoped jv keys = sorted_keys(overlays);
     value_replace(&warnings, jv_array());
+    scoped jv programs = jv_array();
     any_for_nodes = false;
     each_item (key, keys) {
         jv overlay = peek(overlays, text_of(key));
         any_for_nodes |= is_object(peek(overlay, "nodes"));
         if (is_null(peek(overlay, "select")))
             push(&warnings, copy_at(overlay, "fault"));
+        if (is_string(peek(overlay, "jq")) && is_null(peek(overlay, "fault")))
+            push(&programs, copy_at(overlay, "jq"));
     }
+    sandbox_expect(programs);
     version = size_of(overlays) ? hash_value(overlays) : 0;
     return version != before;
 }

@@ -50,6 +50,22 @@ spec:
   done
 }
 
+@test "an overlay works whatever another one does before it, or has in its text" {
+  local program
+  for program in '.[' 'def f: f; f' '[range(1e12)]' 'strftime(1)' 'reduce range(1e6) as $i (0; [.]) | tojson' \
+    halt_error '.) elif true then ({}' '"\(")' '"(" | .) elif true then ({} | ")"' $'# (\n.) elif true then ({} # )'; do
+    { widget a; widget b; widget c
+      overlay 1-bad '{kind: DaemonSet, name: a}' jq "$program"
+      overlay 1-bad-too '{kind: DaemonSet, name: c}' jq "$program"
+      overlay 2-good 'kind: DaemonSet' jq '.metadata.labels.first = "\(")" | length)" # a ) in a comment'
+      overlay 3-good 'kind: DaemonSet' jq '.metadata.labels.second = .metadata.labels.first'; } >in.yaml
+    run -1 through in.yaml --rule-timeout "${RULE_TIMEOUT:-1s}"
+    is '["overlay 1-bad",null]' row desired desired Widget/a '.parts | map(.fault.field)'
+    is '["overlay 1-bad-too",null]' row desired desired Widget/c '.parts | map(.fault.field)'
+    is 1 made b DaemonSet .metadata.labels.second
+  done
+}
+
 @test "an overlay whose selector cannot be read is reported, and holds what it had patched" {
   { widget a; widget b; overlay bad 'knid: DaemonSet' jq .
     echo '---

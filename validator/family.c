@@ -2,8 +2,6 @@
 
 #include "common/rules/rule.h"
 
-struct index nodes_by_class;
-
 jv family_rule(const struct family_state *family, const char *entry, jv input)
 {
     scoped jv module = jv_string_fmt("validator/rules/%s", family->name);

@@ -5,7 +5,7 @@
 #include "common/stage/object.h"
 #include "common/stage/stage.h"
 #include "validator/order.h"
-#include "validator/place.h"
+#include "validator/views.h"
 
 static jv needed_objects(jv claim)
 {
@@ -23,10 +23,10 @@ static jv judge_input(const struct family_state *family, const char *key, jv res
 {
     if (is_string(peek(family->claim_errors, key)))
         return fail("%s", text_at(family->claim_errors, key));
-    scoped jv views = failed(family->facts) ? jv_copy(family->facts) : views_for(family, key);
+    scoped jv views = failed(family->facts) ? jv_copy(family->facts) : views_of(&family->views, key);
     if (failed(views))
         return value_take(&views);
-    jv claim = peek(family->claims, key);
+    jv claim = peek(family->claims.by_key, key);
     return object_of("resource", object_intent(resource), "claim", jv_copy(claim), "facts", jv_copy(family->facts),
                      "views", value_take(&views), "objects", needed_objects(claim), "family", jv_copy(family->row));
 }
@@ -53,11 +53,12 @@ static void log_new_faults(const char *key, jv resource, jv verdict)
 
 void judge_resource(struct family_state *family, const char *key)
 {
-    scoped jv resource = is_null(peek(family->claims, key)) ? jv_null() : table_get(table("object"), key);
+    scoped jv resource = is_null(peek(family->claims.by_key, key)) ? jv_null() : table_get(table("object"), key);
     if (is_null(resource)) {
         if (!is_null(peek(family->judged, key)))
             table_put(table("verdict"), key, jv_null());
         drop(&family->judged, key);
+        drop(&family->nodeless, key);
         return;
     }
     scoped jv input = judge_input(family, key, resource);
@@ -71,7 +72,9 @@ void judge_resource(struct family_state *family, const char *key)
     scoped jv verdict = failed(input) ? jv_copy(input) : family_rule(family, "judge", input);
     if (failed(verdict))
         value_replace(&verdict, refusal(verdict));
+    put(&family->nodeless, copy_at(verdict, "ignoresNodes"), key);
     if (is_object(verdict)) {
+        drop(&verdict, "ignoresNodes");
         if (!is_null(out_of_order))
             order_refuse(&verdict, out_of_order);
         put(&verdict, jv_string(family->name), "family");

@@ -5,36 +5,66 @@
 #include "common/program/log.h"
 #include "common/stage/object.h"
 #include "common/stage/table.h"
+#include "validator/views.h"
 
-#include <limits.h>
+#include <string.h>
 
-enum { NAMES_SHOWN = 3, ROUNDS = 3 };
+enum { ROUNDS = 3 };
 
-static jv claims_selecting(const struct family_state *family, jv labels)
+static void add_named(jv *entries, const struct family_state *family, const char *name)
 {
-    jv claims = jv_object();
-    each_field (key, claim, family->claims) {
-        jv selector = peek(claim, "selector");
-        if (is_object(selector) && labels_hold(labels, selector))
-            put(&claims, jv_copy(claim), text_of(key));
+    jv entry = peek(family->facts_by_name, name);
+    if (!is_null(entry))
+        put(entries, jv_copy(entry), name);
+}
+
+/* The input of `place` once the class has these labels. Of the facts' `byName`, it has only the entries for the
+ * resources that select the class or that one of its labels names, so that it does not grow with the others. */
+static jv place_input(const struct family_state *family, jv class, jv labels)
+{
+    jv claims = claims_selecting(&family->claims, labels), facts = jv_copy(family->facts);
+    if (is_object(family->facts_by_name)) {
+        jv entries = jv_object(), stored = peek(class, "labels");
+        each_field (key, value, stored)
+            add_named(&entries, family, text_of(value));
+        each_field (key, claim, claims)
+            add_named(&entries, family, strrchr(text_of(key), '/') + 1);
+        put(&facts, entries, "byName");
     }
-    return claims;
+    return object_of("class", jv_copy(class), "selectedBy", claims, "facts", facts);
+}
+
+static jv input_after(const struct family_state *family, jv class, jv wanted_labels)
+{
+    scoped jv labels = merge_patch(peek(class, "labels"), wanted_labels);
+    return place_input(family, class, labels);
 }
 
 /* The labels that `place` wants may change which resources select the class. If so it runs again with those, up to
- * ROUNDS times. */
-static jv place_until_stable(const struct family_state *family, jv *input)
+ * ROUNDS times. The labels that decided on each further round are added to `rounds`. */
+static jv place_until_stable(const struct family_state *family, jv *input, jv *rounds)
 {
     for (int round = 1;; round++) {
         scoped jv placement = family_rule(family, "place", *input);
         if (!is_object(peek(placement, "labels")) || round == ROUNDS)
             return value_take(&placement);
-        scoped jv labels = merge_patch(peek(*input, "class", "labels"), peek(placement, "labels"));
-        scoped jv claims = claims_selecting(family, labels);
-        if (same(claims, peek(*input, "selectedBy")))
+        push(rounds, copy_at(placement, "labels"));
+        scoped jv next = input_after(family, peek(*input, "class"), peek(placement, "labels"));
+        if (same(peek(next, "selectedBy"), peek(*input, "selectedBy")))
             return value_take(&placement);
-        put(input, value_take(&claims), "selectedBy");
+        value_replace(input, value_take(&next));
     }
+}
+
+/* A fingerprint of what `place` would see in the first round, and after each of these. */
+static jv inputs_fingerprint(const struct family_state *family, jv first, jv rounds)
+{
+    uint64_t fingerprint = fingerprint_value(first);
+    each_item (labels, rounds) {
+        scoped jv input = input_after(family, peek(first, "class"), labels);
+        fingerprint = fingerprint_both(fingerprint, fingerprint_value(input));
+    }
+    return hash_text(fingerprint);
 }
 
 static jv entries_that_differ(jv wanted, jv present)
@@ -66,20 +96,23 @@ static void publish(const struct family_state *family, const char *id, jv placem
     table_put(table("placement"), text_of(key), row);
 }
 
-static void forget_views(struct family_state *family, const char *id)
+static void replace_views(struct family_state *family, const char *id, jv views, bool named)
 {
-    jv viewers = peek(family->placed, id, "for");
-    each_item (key, viewers) {
-        drop(&family->views, text_of(key), id);
-        if (size_of(peek(family->views, text_of(key))) == 0)
-            drop(&family->views, text_of(key));
+    jv before = peek(family->placed, id, "for");
+    each_item (key, before) {
+        if (is_null(peek_field(views, key)))
+            views_set(&family->views, text_of(key), id, jv_null(), false);
+        map_add(&family->due, text_of(key));
+    }
+    each_field (key, view, views) {
+        views_set(&family->views, text_of(key), id, view, named);
         map_add(&family->due, text_of(key));
     }
 }
 
 void unplace_class(struct family_state *family, const char *id)
 {
-    forget_views(family, id);
+    replace_views(family, id, jv_null(), false);
     drop(&family->placed, id);
     publish(family, id, jv_null(), jv_null());
 }
@@ -117,59 +150,30 @@ void place_class(struct family_state *family, const char *id)
         unplace_class(family, id);
         return;
     }
-    scoped jv input = object_of("class", jv_copy(class), "selectedBy", claims_selecting(family, peek(class, "labels")),
-                                "facts", jv_copy(family->facts));
-    /* A later round sees the claims that select the class once it has its labels, so those count as input too. */
-    scoped jv labelled = merge_patch(peek(class, "labels"), peek(family->placed, id, "labels"));
-    scoped jv basis = JV_ARRAY(jv_copy(input), claims_selecting(family, labelled));
-    scoped jv fingerprint = hash_text(fingerprint_value(basis));
+    scoped jv first = place_input(family, class, peek(class, "labels"));
+    scoped jv fingerprint = inputs_fingerprint(family, first, peek(family->placed, id, "rounds"));
     if (same(fingerprint, peek(family->placed, id, "input")))
         return;
-    scoped jv placement = place_until_stable(family, &input);
+    scoped jv input = jv_copy(first);
+    scoped jv rounds = jv_array();
+    scoped jv placement = place_until_stable(family, &input, &rounds);
     scoped jv views = failed(placement) ? failure_views(family, id, input, placement) : copy_at(placement, "for");
     if (failed(placement))
         log_error(placement);
-    forget_views(family, id);
-    each_field (key, view, views) {
-        put(&family->views, jv_copy(view), text_of(key), id);
-        map_add(&family->due, text_of(key));
-    }
+    replace_views(family, id, views, true_at(placement, "named"));
     put(&family->placed,
-        object_of("input", value_take(&fingerprint), "for", sorted_keys(views), "named", copy_at(placement, "named"),
-                  "labels", copy_at(placement, "labels")),
+        object_of("input", inputs_fingerprint(family, first, rounds), "for", sorted_keys(views), "named",
+                  copy_at(placement, "named"), "rounds", jv_copy(rounds)),
         id);
     publish(family, id, placement, class);
 }
 
-static void add_nodes(jv *view, const char *id)
+void place_move_node(struct family_state *family, const char *id, const char *node, bool joins)
 {
-    scoped jv names = jv_object();
-    jv known = peek(*view, "nodes", "names");
-    each_item (name, known)
-        put(&names, jv_null(), text_of(name));
-    size_t most = true_at(*view, "allNames") ? INT_MAX : NAMES_SHOWN;
-    for (size_t i = 0; i < most && index_member(&nodes_by_class, id, i); i++)
-        put(&names, jv_null(), index_member(&nodes_by_class, id, i));
-    double count = number_at(*view, "nodes", "count") + (double)index_count(&nodes_by_class, id);
-    put(view, object_of("count", jv_number(count), "names", jv_array_slice(sorted_keys(names), 0, (int)most)), "nodes");
-}
-
-jv views_for(const struct family_state *family, const char *key)
-{
-    scoped jv distinct = jv_object();
-    jv by_class = peek(family->views, key);
-    each_field (id, view, by_class) {
-        if (is_string(peek(view, "$error")))
-            return fail("%s", text_at(view, "$error"));
-        scoped jv text = json_text(view);
-        scoped jv merged = jv_copy(is_null(peek(distinct, text_of(text))) ? view : peek(distinct, text_of(text)));
-        if (true_at(family->placed, text_of(id), "named"))
-            add_nodes(&merged, text_of(id));
-        put(&distinct, value_take(&merged), text_of(text));
+    jv viewers = id && true_at(family->placed, id, "named") ? peek(family->placed, id, "for") : jv_null();
+    each_item (key, viewers) {
+        views_move_node(&family->views, text_of(key), id, node, joins);
+        if (!true_at(family->nodeless, text_of(key)))
+            map_add(&family->due, text_of(key));
     }
-    jv views = jv_array();
-    scoped jv order = sorted_keys(distinct);
-    each_item (text, order)
-        push(&views, copy_at(distinct, text_of(text)));
-    return views;
 }

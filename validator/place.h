@@ -8,6 +8,5 @@
 /* Publishes the class's placement, or takes it back if the class is gone. */
 void place_class(struct family_state *family, const char *id);
 void unplace_class(struct family_state *family, const char *id);
-/* The resource's views of all classes, without repetitions. It is an error if `place` has failed for a class that
- * concerns the resource. */
-must_use jv views_for(const struct family_state *family, const char *key);
+/* Tells the resources with a named view of the class that a node has joined or left it. */
+void place_move_node(struct family_state *family, const char *id, const char *node, bool joins);

@@ -9,3 +9,7 @@ load ../lab/helpers
 @test "hostile text in every free string of every kind arrives as it was written, and is not run" {
   "$ROOT/tests/lab/python" "$ROOT/tests/properties/texts.py"
 }
+
+@test "after any series of changes, validate and render give what they give when they start afresh" {
+  "$ROOT/tests/lab/python" "$ROOT/tests/properties/increments.py"
+}

@@ -12,7 +12,8 @@ def claim:
   | .resource
   | {kind, name: .metadata.name, paused: is_paused}
     + if .kind == "NVIDIADriver" then driver_claim($namespace)
-      elif .kind == "ClusterPolicy" then policy_claim($namespace) + {wantsDriver: (.spec.driver.enabled != false)}
+      elif .kind == "ClusterPolicy" then policy_claim($namespace)
+        + {wantsDriver: (.spec.driver.enabled != false), byKernel: .spec.driver.usePrecompiled}
       else cluster_claim($namespace) end;
 
 # In: the context's rows. Out: null on other clusters.
@@ -24,20 +25,23 @@ def _openshift:
     else { version: (.summary.version // "" | split(".")[:2] | join(".")), toolkit: $stream.images,
            broken: $stream.broken, proxy: ($proxy | {httpProxy, httpsProxy, noProxy, trustedCA}) } end;
 
+# In: the claims of NVIDIADrivers. Out: what `place` must know of each, by its name.
+def _by_name:
+  map({(.name): {auto, form, paused, deleted, orphaning, discovered, invalid: (.invalid // .failed)}}) | add // {};
+
 def facts:
   [.claims | to_entries[] | (.key | split("/")) as [$kind, $name] | .value + {key, kind: $kind, name: $name}] as $claims
   | ([$claims[] | select(.kind == "ClusterPolicy")] | min_by([.created, .name]) | del(.needs)) as $policy
   | [$claims[] | select(.kind == "GPUCluster")][0] as $cluster
   | [$claims[] | select(.kind == "NVIDIADriver")] as $drivers
+  | ([$drivers[] | select(.default and (.invalid or .deleted | not))] | sort_by(.name)) as $defaults
   | .family as $family
   | { policy: ($policy | del(.namespace)),
       cluster: ($cluster | del(.namespace, .needs)),
       elsewhere: [select($family.offline | not) | ($policy, $cluster).namespace | given
                   | select(. != $family.namespace)][0],
-      drivers: (reduce $drivers[] as $each ({};
-        .[$each.name] = ($each | {auto, form, paused, deleted, orphaning, discovered, invalid: (.invalid // .failed)}
-          | with_entries(select(.value))))),
-      defaults: ([$drivers[] | select(.default and (.invalid or .deleted | not)) | .name] | sort),
+      byName: ($drivers | _by_name), anyDriver: ($drivers != []),
+      defaults: ($defaults | map(.name)), firstDefault: ($defaults[:1] | _by_name),
       openshift: (.context | _openshift),
       grace: ($family.options["discovery-grace"] | or_default(300) | tonumber) };
 
@@ -52,6 +56,12 @@ def _elsewhere:
         fix: ("run rigger in namespace \($namespace); to move them instead, stop the operator there, delete its"
               + " operands and remove status.namespace from \((.facts.policy // .facts.cluster).key)") }] };
 
+# In: the verdict of a ClusterPolicy or GPUCluster. Whether it names no nodes, and ranks no systems by their number.
+def _ignores_nodes:
+  .accepted and (.deleted or .nodeFaults | not)
+  and all(.roles[]? | values; .fault == null and .warnings == []
+          and all(.pools[]; (.systems | length) < 2 and (.others | length) < 2));
+
 def judge:
   {needs: (.claim.needs // [])}
   + if .facts.elsewhere then _elsewhere
@@ -59,4 +69,5 @@ def judge:
     else
       (if .resource.kind == "ClusterPolicy" then judge_policy else judge_cluster end)
       + ((node_faults | given | {nodeFaults: .}) // {})
+      | .ignoresNodes = _ignores_nodes
     end;

@@ -13,8 +13,11 @@ def _owner_label: "nvidia.com/gpu-operator.driver.owner";
 # In: the facts. Out: the key of the resource that an assignment names.
 def _key_of($name): if $name == policy_name then .policy.key // "ClusterPolicy/" else "NVIDIADriver/\($name)" end;
 
+# In: the facts. Out: what they hold of an NVIDIADriver that selects the class, is in its labels or is the default.
+def _driver($name): .byName[$name // ""] // .firstDefault[$name // ""];
+
 # In: the facts. Out: what they hold of that resource, or null if it does not exist.
-def _resource($name): if $name == policy_name then .policy else .drivers[$name // ""] end;
+def _resource($name): if $name == policy_name then .policy else _driver($name) end;
 
 # In: the facts. Labels are kept up under a ClusterPolicy or a GPUCluster, but not under both.
 def _is_labelling: (.policy != null) != (.cluster != null) and (.policy // .cluster | .failed or .deleted | not);
@@ -25,7 +28,7 @@ def _has_drivers: .policy == null or .policy.drivers;
 # In: the facts. Out: the NVIDIADriver that a GPU node should have: a name, or null. Where that is in doubt, the node
 # keeps $current.
 def _wanted_owner($current; $selecting; $found):
-  .drivers[$current // ""] as $present
+  _driver($current) as $present
   | (if $present.deleted then null else $current end) as $kept
   | if $present.orphaning then $current
     elif _has_drivers | not then (if $present and .policy.auto then null else $kept end)
@@ -36,7 +39,7 @@ def _wanted_owner($current; $selecting; $found):
 # In: the facts, here and in the next three. Out: an assignment, or nothing.
 def _to_driver($name; $system):
   .openshift as $openshift
-  | .drivers[$name // ""] | values | .form as $form
+  | _driver($name) | values | .form as $form
   | {$name, pool: ($system | driver_pool($form // "gpu"; $openshift))};
 
 def _to_policy($workload; $system):
@@ -62,7 +65,7 @@ def _assignment_labels: {(driver_label): .name, (pool_label): .pool};
 def _may_write($stored):
   $stored[_owner_label] as $current
   | _is_labelling
-    and ( ((.policy // .cluster).paused or .drivers[$current // ""].paused | not)
+    and ( ((.policy // .cluster).paused or _driver($current).paused | not)
           or $stored["nvidia.com/gpu.present"] != "true"
           or (if _has_drivers then $current == null else false end)
           or ($stored[driver_label] != null and $stored[pool_label] == null) );
@@ -78,7 +81,7 @@ def _decide:
   | ([.selectedBy[].name] | sort) as $selecting
   | $stored[_owner_label] as $current
   | ($facts | _may_write($stored)) as $writes
-  | (.class | lost_selector($facts.drivers[$current // ""]; $current | IN($selecting[]))) as $lost
+  | (.class | lost_selector($facts | _driver($current); $current | IN($selecting[]))) as $lost
   | ( .class | discover($facts; $lost)
       | if $writes then . else .gpu = ($stored["nvidia.com/gpu.present"] == "true") end ) as $found
   | ( if $stored[driver_label] then {name: $stored[driver_label], pool: $stored[pool_label]}
@@ -137,7 +140,7 @@ def _governor: if _expects then .to.name elif .gated then .from.name else null e
 # ClusterPolicy that asks for one, the hosts are taken to have their own drivers.
 def _is_ownerless:
   .gpu and .wanted == null and .selecting == [] and (.facts | _is_labelling and _has_drivers)
-  and (.facts.drivers != {} or .facts.policy.wantsDriver)
+  and (.facts.anyDriver or .facts.policy.wantsDriver)
   and (.labels["nvidia.com/gpu.deploy.driver"] == "true" or .labels["nvidia.com/gpu.deploy.vgpu-manager"] == "true");
 
 def _notes:
@@ -167,25 +170,28 @@ def _is_named:
              or (.system | any(.id, .version, .major, .kernel; . == null))
              or (.facts.openshift != null and .system.ostree == null) ) );
 
-def _gpu_view:
-  { system, runtime: .class.runtime, gates: (.labels | open_gates), grace: (.grace // false),
-    taints: (.class.taints // []) }
+# Only a precompiled driver is told of the kernel, so that nodes with many kernels make few distinct views.
+def _gpu_view($by_kernel):
+  { system: (if $by_kernel then .system else .system | del(.kernel) end), runtime: .class.runtime,
+    gates: (.labels | open_gates), grace: (.grace // false), taints: (.class.taints // []) }
   + ((.class.noExecute | values | {noExecute: .}) // {});
 
 # A resource that loses the nodes sees the pool that they leave until their labels have moved, and one that gains them
 # sees them before, so that the right DaemonSets exist throughout.
 def _assignment_views:
-  . as {$selecting, $from, $to}
+  . as {$facts, $selecting, $from, $to}
   | ( select($to)
+      | ($facts | _resource($to.name) | .byKernel or (.form // "" | endswith("-precompiled"))) as $by_kernel
       | [ $to.name,
-          (_gpu_view | .gates |= map(select(endswith(".driver") or endswith(".vgpu-manager"))))
+          (_gpu_view($by_kernel) | .gates |= map(select(endswith(".driver") or endswith(".vgpu-manager"))))
           + {pool: $to.pool, joining: (.gated and $from != $to)} ] ),
     (select(.gated and $from != $to) | [$from.name, {leaves: ($from.pool // "")}]),
     ($selecting | select(length > 1)[] | [., {conflict: $selecting}]);
 
 def _cluster_views:
   ( {gpu, nfd: (.class | is_marked("nfd"))}
-    + if .gpu then _gpu_view + {toolkit: (.labels | runs_toolkit)} + .attention else {} end ) as $view
+    + if .gpu then _gpu_view(.facts.policy.byKernel) + {toolkit: (.labels | runs_toolkit)} + .attention
+      else {} end ) as $view
   | [.facts | .policy, .cluster | values | {key, value: $view}] | from_entries;
 
 def _views:
@@ -199,7 +205,7 @@ def _annotations:
   | if .writes | not then {}
     else
       .annotations + {(candidate_memory): (if .candidate then .from.pool else null end)}
-      + (if .lost then {} else $facts.drivers[.from.name // ""] as $driver | selector_memory($driver) end)
+      + (if .lost then {} else selector_memory(.from.name as $name | $facts | _driver($name)) end)
       + if .gpu and (.wanted or ($facts | _has_drivers | not))
         then {"nvidia.com/gpu-driver-upgrade-enabled": (if $upgrader.auto then "true" else null end)}
         else {} end

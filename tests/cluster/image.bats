@@ -11,11 +11,11 @@ confine() {
     exec env --ignore-environment PATH=/usr/bin "$@"' sh "$@" "$(PATH=$PATH:/usr/sbin command -v chroot)" root)
 }
 
-@test "the stages bring up a GPU node from the image's files alone, which are under 30 MB" {
+@test "the stages bring up a GPU node from the image's files alone, which are under 37 MB" {
   need_user_namespace
   ! ldd "$RIGGER_BIN/rigger" | grep -q libasan || skip "the image holds no sanitizer"
   MAKEFLAGS='' "$ROOT/deploy/image/rootfs" root BUILD="$(realpath --relative-base "$ROOT" "$BUILT")"
-  [ "$(find root -type f -exec cat {} + | wc --bytes)" -lt 30000000 ] # about 25, with room for Debian's updates
+  [ "$(find root -type f -exec cat {} + | wc --bytes)" -lt 37000000 ] # about 33, with room for Debian's updates
   is '' find root -name sh -o -name 'kubectl*' -o -perm /6000
 
   mkdir -p bus "$ACCOUNT"

@@ -1,5 +1,5 @@
-# Packaging: generated manifests, the files that `make install` adds to the programs, and the source archive.
-.PHONY: crds manifests dist install-for-people
+# Packaging: generated manifests, the files that `make install` adds to the programs, the source archive and a release.
+.PHONY: crds manifests dist release test-release install-for-people
 
 crds manifests:
 	deploy/generate
@@ -37,3 +37,12 @@ dist:
 	@mkdir -p "$(DIST)"
 	git archive --prefix=rigger-$(VERSION)/ --output="$(DIST)/$(ARCHIVE)" HEAD
 	cd "$(DIST)" && sha256sum $(ARCHIVE) >$(ARCHIVE).sha256
+
+# See docs/dev/releasing.md. The variables that it names reach the script through the environment.
+release:
+	@deploy/release/build $(VERSION) "$(DIST)"
+
+# Checks the files that `make release` has left in DIST.
+test-release:
+	@tests/lab/packages lab test release-test
+	@DIST="$(DIST)" tests/run tests/release/release.bats

@@ -72,3 +72,18 @@ completions() {
   rm -r rigger-*
   renders_a_driver staged/usr/bin/rigger
 }
+
+@test "a release is refused for a tree with changes, and for an address that is none" {
+  mkdir -p deploy/release
+  cp "$ROOT/deploy/release/build" deploy/release
+  run -1 deploy/release/build 0.2.0 dist
+  [[ $output == *'is made from a git checkout'* ]]
+  git init --quiet
+  run -1 deploy/release/build 0.2.0 dist
+  [[ $output == *$'commit or remove these changes:\n?? deploy/'* ]]
+  REGISTRY=https://registry.example run -1 deploy/release/build 0.2.0 dist
+  [[ $output == *'REGISTRY is "https://registry.example"'* ]]
+  DOWNLOAD_URL=downloads.example run -1 deploy/release/build 0.2.0 dist
+  [[ $output == *'DOWNLOAD_URL is "downloads.example"'* ]]
+  [ ! -e dist ]
+}

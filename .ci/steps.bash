@@ -1,11 +1,12 @@
 # What .ci/run and .ci/nightly share. Every step runs even if one before it failed.
 # shellcheck shell=bash
 
-tests/lab/packages build lab test lint valgrind
-PATH=$(tests/lab/tools etcd kube-apiserver kube-controller-manager kubectl helm promtool grpcurl)
-# The variables with which make builds and tests against libjq 1.8, and not the system's.
+tests/lab/packages build lab test lint valgrind debian-root
+PATH=$(tests/lab/tools etcd kube-apiserver kube-controller-manager kubectl helm promtool grpcurl actionlint)
+# The variables with which make builds and tests against libjq 1.8, and not the system's. That build serves valgrind,
+# which finds more in code that is not optimised.
 # shellcheck disable=SC2034 # for the scripts that load this file
-JQ18=(BUILD=build/jq18 "JQ_PREFIX=$(tests/lab/tools --jq18)")
+JQ18=(BUILD=build/jq18-debug 'CFLAGS=-O0 -g' "JQ_PREFIX=$(tests/lab/tools --jq18)")
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

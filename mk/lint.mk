@@ -1,5 +1,5 @@
 # The linters, over the tests too. `make format` rewrites the C as `make lint` wants it.
-.PHONY: lint format lint-format lint-layers lint-tidy lint-shell lint-python lint-rules
+.PHONY: lint format lint-format lint-layers lint-tidy lint-shell lint-python lint-rules lint-workflows
 
 sources = $(sort $(patsubst ./%,%,$(shell find . \( -name .git -o -path ./build -o -path ./$(BUILD) -o -path ./dist \) \
 	-prune -o -type f \( $(1) \) -print)))
@@ -10,7 +10,7 @@ PYTHON_FILES = $(call sources,-name '*.py') $(call scripts,python)
 
 lint:
 	@tests/lab/packages build lab lint
-	@+$(SUBMAKE) --keep-going --output-sync lint-format lint-layers lint-shell lint-python lint-rules lint-tidy
+	@+$(SUBMAKE) --keep-going --output-sync lint-format lint-layers lint-shell lint-python lint-rules lint-workflows lint-tidy
 
 format:
 	clang-format -i $(C_FILES)
@@ -39,3 +39,6 @@ lint-python:
 
 lint-rules:
 	tests/lab/python tests/lint/rules.py $(filter-out deploy/crds,$(wildcard $(DATA)))
+
+lint-workflows:
+	PATH=$$(tests/lab/tools actionlint) && actionlint $(wildcard .github/workflows/*.yaml) examples/ci/github-workflow.yaml

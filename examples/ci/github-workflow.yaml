@@ -18,17 +18,18 @@ jobs:
       # This is the merge of the pull request into its base branch, so the first parent is the base.
       - uses: actions/checkout@v4
         with: {fetch-depth: 2, persist-credentials: false}
-      # Set these two variables of the repository to your copy of rigger's sources, and the version that you run.
-      - name: Build rigger
+      # Set these two variables of the repository to the address of rigger-VERSION-linux-amd64.tar.gz, in the version
+      # that you run, and to its checksum from SHA256SUMS.
+      - name: Install rigger
         env:
-          RIGGER_GIT_URL: ${{ vars.RIGGER_GIT_URL }}
-          RIGGER_GIT_TAG: ${{ vars.RIGGER_GIT_TAG }}
+          RIGGER_URL: ${{ vars.RIGGER_URL }}
+          RIGGER_SHA256: ${{ vars.RIGGER_SHA256 }}
         run: |
-          sudo apt-get update
-          sudo apt-get install --yes gcc make libcurl4-openssl-dev libjq-dev libnng-dev libyaml-dev \
-            libmicrohttpd-dev libgnutls28-dev libxxhash-dev libnghttp2-dev libprotobuf-c-dev protobuf-c-compiler
-          git clone --depth 1 --branch "$RIGGER_GIT_TAG" "$RIGGER_GIT_URL" "$RUNNER_TEMP/rigger"
-          sudo make -C "$RUNNER_TEMP/rigger" -j4 install WERROR=
+          mkdir "$RUNNER_TEMP/rigger" && cd "$RUNNER_TEMP/rigger"
+          curl --fail --silent --show-error --location --output rigger.tar.gz "$RIGGER_URL"
+          echo "$RIGGER_SHA256  rigger.tar.gz" | sha256sum --check
+          tar -xzf rigger.tar.gz --strip-components 1
+          echo "$PWD/bin" >>"$GITHUB_PATH"
       - name: Plan
         env:
           VALUES: gpu/values.yaml

@@ -1,8 +1,11 @@
 #include "common/base/value.h"
 
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { KEYS_KEPT = 509, KEPT_KEY_BYTES = 64 };
 
 jv value_take(jv *variable)
 {
@@ -38,6 +41,20 @@ jv value_error(const char *context, jv cause)
     return fail("%s: %s", context, text_of(message));
 }
 
+/* Returns a key as a string. libjq finds a field only by one of its own strings, and making and hashing that costs more
+ * than the search. Most keys are literals, so the string that was last made from each address is kept. */
+static jv key_string(const char *key)
+{
+    static _Thread_local jv made[KEYS_KEPT];
+    jv *kept = &made[(uintptr_t)key % KEYS_KEPT];
+    if (is_string(*kept) && strcmp(jv_string_value(*kept), key) == 0)
+        return jv_copy(*kept);
+    if (strnlen(key, KEPT_KEY_BYTES) == KEPT_KEY_BYTES)
+        return jv_string(key);
+    value_replace(kept, jv_string(key));
+    return jv_copy(*kept);
+}
+
 /* Gives up the reference to a value that its container still holds. */
 static jv lent(jv owned)
 {
@@ -51,7 +68,7 @@ jv peek_keys(jv value, const char *const *keys)
     for (; *keys; keys++) {
         if (!is_object(value))
             return jv_null();
-        value = lent(jv_object_get(jv_copy(value), jv_string(*keys)));
+        value = lent(jv_object_get(jv_copy(value), key_string(*keys)));
     }
     return value;
 }
@@ -149,11 +166,11 @@ void put_keys(jv *object, jv item, const char *const *keys)
     if (keys[1]) {
         /* Taken out first, so that it has one owner and is not copied. */
         jv child = copy_at(*object, keys[0]);
-        *object = jv_object_set(*object, jv_string(keys[0]), jv_null());
+        *object = jv_object_set(*object, key_string(keys[0]), jv_null());
         put_keys(&child, item, keys + 1);
         item = child;
     }
-    *object = jv_object_set(*object, jv_string(keys[0]), item);
+    *object = jv_object_set(*object, key_string(keys[0]), item);
 }
 
 void drop_keys(jv *object, const char *const *keys)
@@ -161,7 +178,7 @@ void drop_keys(jv *object, const char *const *keys)
     if (!is_object(*object))
         return;
     if (!keys[1]) {
-        *object = jv_object_delete(*object, jv_string(keys[0]));
+        *object = jv_object_delete(*object, key_string(keys[0]));
     } else if (is_object(peek(*object, keys[0]))) {
         jv child = copy_at(*object, keys[0]);
         drop_keys(&child, keys + 1);
@@ -182,7 +199,7 @@ jv object_from(const char *first_key, ...)
     va_list arguments;
     va_start(arguments, first_key);
     for (const char *key = first_key; key; key = va_arg(arguments, const char *))
-        object = jv_object_set(object, jv_string(key), va_arg(arguments, jv));
+        object = jv_object_set(object, key_string(key), va_arg(arguments, jv));
     va_end(arguments);
     return object;
 }

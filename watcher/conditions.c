@@ -41,8 +41,7 @@ static bool next_condition(struct span *list, struct span *fields)
     struct span condition;
     if (!list->at || !json_next(list, &key, &condition))
         return false;
-    scan_fields(condition, (const char *const[]){"type", "status", "reason", "message", "lastTransitionTime", NULL},
-                fields);
+    scan_fields(condition, NAMES("type", "status", "reason", "message", "lastTransitionTime"), fields);
     return true;
 }
 

@@ -4,16 +4,9 @@
 
 #include <math.h>
 
-#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define REQUIRED "requiredDuringSchedulingIgnoredDuringExecution"
 
 enum { MESSAGE_MOST = 600 };
-
-static bool next_item(struct span *rest, struct span *item)
-{
-    struct span key;
-    return json_next(rest, &key, item);
-}
 
 /* Consumes the value, and leaves it out if it is null, false or empty. */
 static void put_if_set(jv *row, const char *name, jv value)
@@ -35,7 +28,7 @@ static jv amounts_of(struct span quantities)
 
 static struct span condition_of(struct span conditions, const char *quoted_type)
 {
-    for (struct span condition; next_item(&conditions, &condition);) {
+    for (struct span condition; json_next_item(&conditions, &condition);) {
         if (span_is(json_field(condition, "type"), quoted_type))
             return condition;
     }
@@ -66,7 +59,7 @@ void offer_row(struct buffer *row, const struct scanned *node)
 static jv bare_containers(struct span containers, jv *names)
 {
     jv bare = jv_array();
-    for (struct span container, fields[2]; next_item(&containers, &container);) {
+    for (struct span container, fields[2]; json_next_item(&containers, &container);) {
         scan_fields(container, NAMES("resources", "restartPolicy"), fields);
         jv resources = json_value(fields[0]);
         each_field (side, quantities, resources) {
@@ -111,7 +104,7 @@ static jv explanation(struct span object)
 /* While one container holds the pod up, the others only say that it is initializing. */
 static jv waiting_container(struct span statuses)
 {
-    for (struct span status; next_item(&statuses, &status);) {
+    for (struct span status; json_next_item(&statuses, &status);) {
         struct span waiting = json_field(json_field(status, "state"), "waiting");
         if (!waiting.at || span_is(json_field(waiting, "reason"), "\"PodInitializing\""))
             continue;
@@ -175,11 +168,6 @@ static void add_state(jv *row, const struct scanned *pod, bool has_claims)
                    json_at(json_field(pod->status, "extendedResourceClaimStatus"), "resourceClaimName"));
 }
 
-static bool mentions(struct span text, const char *word)
-{
-    return text.at && memmem(text.at, text.length, word, strlen(word));
-}
-
 void request_row(struct buffer *row, const struct scanned *pod)
 {
     struct span spec[6];
@@ -191,10 +179,10 @@ void request_row(struct buffer *row, const struct scanned *pod)
         add_constraints(&facts, pod->spec, pod->status);
     if (spec[5].at)
         put_if_set(&facts, "claims", claims_of(spec[5], json_field(pod->status, "resourceClaimStatuses")));
-    if (mentions(pod->whole, "\"deletionTimestamp\"") &&
-        scan_unquote(json_field(json_field(pod->whole, "metadata"), "deletionTimestamp")).at)
+    if (span_mentions(pod->whole, "\"deletionTimestamp\"") &&
+        scan_unquote(json_field(pod->metadata, "deletionTimestamp")).at)
         put(&facts, jv_true(), "deleting");
-    add_state(&facts, pod, mentions(pod->status, "\"extendedResourceClaimStatus\""));
+    add_state(&facts, pod, span_mentions(pod->status, "\"extendedResourceClaimStatus\""));
     json_write(row, facts);
 }
 

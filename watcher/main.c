@@ -9,13 +9,20 @@
 #include "watcher/files/input.h"
 #include "watcher/inventory.h"
 #include "watcher/lease.h"
+#include "watcher/pods.h"
 #include "watcher/source.h"
 #include "watcher/variants.h"
 #include "watcher/watches.h"
+#include <math.h>
 #include <stdlib.h>
 
 /* The first commit waits this long for the first lists, so that it usually shows the whole cluster. */
 enum { FIRST_COMMIT_SECONDS = 3 };
+
+/* The larger the fleet, the surer it is that some node or pod has changed, and the less a moment matters to it. So the
+ * time between two batches of such changes grows with the number of nodes and pods, up to a limit. */
+#define BATCH_SECONDS_EACH 0.0001
+#define BATCH_SECONDS_MOST 0.5
 
 static void stop_waiting(void *unused)
 {
@@ -30,10 +37,13 @@ static void settle(void)
         watches_settle();
     variants_settle();
     inventory_settle();
+    double fleet = (double)(table("node")->rows.count + table("pod")->rows.count);
+    api_batch_busy_watches(fmin(fleet * BATCH_SECONDS_EACH, BATCH_SECONDS_MOST));
 }
 
 static jv start(void)
 {
+    pods_start();
     source.files = size_of(option("filename")) > 0;
     source.cluster = !source.files || option_on("cluster");
     source.once = source.files || option_on("once");

@@ -60,18 +60,13 @@ static void find_readiness(struct node_fields *fields, struct span conditions)
     struct span condition;
     while (conditions.at && json_next(&conditions, &key, &condition)) {
         struct span found[3];
-        scan_fields(condition, (const char *const[]){"type", "status", "lastTransitionTime", NULL}, found);
+        scan_fields(condition, NAMES("type", "status", "lastTransitionTime"), found);
         if (span_is(found[0], "\"Ready\"")) {
             fields->not_ready = !span_is(found[1], "\"True\"");
             fields->not_ready_since = fields->not_ready ? found[2] : (struct span){0};
             return;
         }
     }
-}
-
-static bool mentions(struct span text, const char *word)
-{
-    return memmem(text.at, text.length, word, strlen(word)) != NULL;
 }
 
 /* Returns the field manager of spec.unschedulable. Whoever set it together with rigger's note of a cordon stands for
@@ -81,11 +76,10 @@ static struct span find_cordoner(const struct scanned *object)
     static const char rigger[] = "\"rigger\"";
     struct span key;
     struct span entry;
-    for (struct span rest = json_field(json_field(object->whole, "metadata"), "managedFields");
-         rest.at && json_next(&rest, &key, &entry);) {
-        if (mentions(entry, "\"f:unschedulable\""))
-            return mentions(entry, "\"f:rigger/upgrade-cordon\"") ? (struct span){rigger, sizeof rigger - 1}
-                                                                  : json_field(entry, "manager");
+    for (struct span rest = json_field(object->metadata, "managedFields"); rest.at && json_next(&rest, &key, &entry);) {
+        if (span_mentions(entry, "\"f:unschedulable\""))
+            return span_mentions(entry, "\"f:rigger/upgrade-cordon\"") ? (struct span){rigger, sizeof rigger - 1}
+                                                                       : json_field(entry, "manager");
     }
     return (struct span){0};
 }
@@ -94,16 +88,15 @@ static struct node_fields find_fields(const struct scanned *object)
 {
     struct span spec[2];
     struct span status[4];
-    scan_fields(object->spec, (const char *const[]){"unschedulable", "taints", NULL}, spec);
-    scan_fields(object->status, (const char *const[]){"conditions", "nodeInfo", "allocatable", "capacity", NULL},
-                status);
+    scan_fields(object->spec, NAMES("unschedulable", "taints"), spec);
+    scan_fields(object->status, NAMES("conditions", "nodeInfo", "allocatable", "capacity"), status);
     struct node_fields fields = {.unschedulable = spec[0],
                                  .taints = spec[1],
                                  .info = status[1],
                                  .allocatable = status[2],
                                  .capacity = status[3]};
     fields.conditions = status[0];
-    fields.deleted = json_field(json_field(object->whole, "metadata"), "deletionTimestamp");
+    fields.deleted = json_field(object->metadata, "deletionTimestamp");
     find_readiness(&fields, status[0]);
     if (span_is(fields.unschedulable, "true"))
         fields.cordoned_by = find_cordoner(object);
@@ -152,7 +145,7 @@ static void add_runtime(jv *facts, struct span version)
 static void add_info(jv *facts, struct span info)
 {
     struct span found[2];
-    scan_fields(info, (const char *const[]){"containerRuntimeVersion", "bootID", NULL}, found);
+    scan_fields(info, NAMES("containerRuntimeVersion", "bootID"), found);
     add_runtime(facts, found[0]);
     scoped jv boot = json_string(found[1]);
     if (size_of(boot))
@@ -446,7 +439,7 @@ static void forget(const struct reflector *reflector, const char *name)
     table_put(table("node"), name, jv_null());
 }
 
-const struct sink node_sink = {.read = read_node, .store = store, .forget = forget, .discard = discard, .busy = true};
+const struct sink node_sink = {.read = read_node, .store = store, .forget = forget, .discard = discard};
 
 void node_count_mark(const char *name, const char *mark, int step)
 {

@@ -11,7 +11,7 @@ void scan_fields(struct span object, const char *const *names, struct span *valu
         return;
     while (missing && json_next(&object, &key, &value)) {
         for (int i = 0; names[i]; i++) {
-            if (!values[i].at && key.at && span_is(key, names[i])) {
+            if (!values[i].at && key.length && *key.at == *names[i] && span_is(key, names[i])) {
                 values[i] = value;
                 missing--;
             }
@@ -22,12 +22,12 @@ void scan_fields(struct span object, const char *const *names, struct span *valu
 struct scanned scan_object(struct span text)
 {
     struct span top[3];
-    struct span meta[6];
-    scan_fields(text, (const char *const[]){"metadata", "spec", "status", NULL}, top);
+    struct span meta[7];
+    scan_fields(text, NAMES("metadata", "spec", "status"), top);
     scan_fields(top[0],
-                (const char *const[]){"name", "namespace", "uid", "resourceVersion", "labels", "annotations", NULL},
-                meta);
+                NAMES("name", "namespace", "uid", "resourceVersion", "labels", "annotations", "ownerReferences"), meta);
     return (struct scanned){.whole = text,
+                            .metadata = top[0],
                             .spec = top[1],
                             .status = top[2],
                             .name = meta[0],
@@ -35,7 +35,17 @@ struct scanned scan_object(struct span text)
                             .uid = meta[2],
                             .version = meta[3],
                             .labels = meta[4],
-                            .annotations = meta[5]};
+                            .annotations = meta[5],
+                            .owners = meta[6]};
+}
+
+struct span scan_controller(const struct scanned *object)
+{
+    for (struct span owners = object->owners, owner; json_next_item(&owners, &owner);) {
+        if (span_is(json_field(owner, "controller"), "true"))
+            return owner;
+    }
+    return (struct span){0};
 }
 
 struct span scan_unquote(struct span value)

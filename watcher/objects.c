@@ -1,4 +1,5 @@
 #include "watcher/objects.h"
+#include "common/program/counters.h"
 #include "common/program/log.h"
 #include "common/stage/deployer.h"
 #include "common/stage/object.h"
@@ -12,6 +13,7 @@
 #include "watcher/scope.h"
 #include "watcher/secret.h"
 #include "watcher/source.h"
+#include "watcher/status-only.h"
 #include <stdlib.h>
 
 /* What is kept of one object. */
@@ -21,9 +23,12 @@ struct projection {
      * `selector` (labels that must split classes), `nodeLabels` or `nodeConditions` (for the nodes' rows), `marks` (a
      * mark on a node), `watches` (a kind to watch), `wakeAt` (a time for a commit) or `needsWorkloads`. */
     jv effects;
+    uint64_t fingerprint; /* of all but its status, or 0; see status-only.h */
+    bool status_only;     /* Only `row` is new, and the rest stays as it is stored. */
 };
 
-static struct map effects_by_key; /* to a jv */
+static struct map effects_by_key;      /* to a jv */
+static struct map fingerprints_by_key; /* to a uint64_t */
 
 static jv metadata_row(jv object)
 {
@@ -83,6 +88,14 @@ static void add_summary(jv *row, const struct watch_spec *watch, jv object)
     } else if (!is_null(summary)) {
         put(row, jv_copy(summary), "summary");
     }
+}
+
+static void add_status_summary(jv *row, const struct watch_spec *watch, jv object)
+{
+    scoped jv input = object_of("status", copy_at(object, "status"));
+    scoped jv results = evaluate(watch, "statusSummary", input);
+    each_field (key, value, peek_item(results, 0))
+        put(row, jv_copy(value), "summary", text_of(key));
 }
 
 /* An object that was rebuilt from a recording lacks the fields that its summary was made from. The recorded summary
@@ -166,6 +179,7 @@ static void project(struct projection *projection, const struct watch_spec *watc
     each_item (path, peek(watch->entry, "keep"))
         keep(&projection->row, object, text_of(path));
     add_summary(&projection->row, watch, object);
+    add_status_summary(&projection->row, watch, object);
     add_effects(&projection->effects, watch, object);
     if (watch->purpose == FOR_OWNED && is_null(projection->live) && is_managed(object))
         projection->live = live_row(object);
@@ -194,8 +208,36 @@ static void make_text(jv *row)
         value_replace(row, json_text(*row));
 }
 
+/* Makes the row of an object whose status alone has changed, from the row that is stored. */
+static struct projection *project_status(const struct reflector *reflector, const char *row_key,
+                                         const struct scanned *scanned)
+{
+    scoped jv row = table_get(table("object"), row_key);
+    scoped jv object = object_of("metadata", copy_at(row, "metadata"), "status", json_value(scanned->status));
+    drop(&row, "status");
+    put(&row, json_value(scanned->version), "metadata", "resourceVersion");
+    for (struct watch_spec *watch = all_watch_specs; watch; watch = watch->next) {
+        if (!concerns(watch, reflector, object))
+            continue;
+        each_item (path, peek(watch->entry, "keep"))
+            if (starts_with(text_of(path), "status"))
+                keep(&row, object, text_of(path));
+        add_status_summary(&row, watch, object);
+    }
+    struct projection *projection = allocate(sizeof *projection);
+    *projection = (struct projection){json_text(row), jv_null(), jv_null(), .status_only = true};
+    return projection;
+}
+
 static void *read_object(const struct reflector *reflector, const char *key, const struct scanned *scanned)
 {
+    scoped jv row_key = jv_string_fmt("%s/%s", reflector->kind->name, key);
+    uint64_t fingerprint = reflector->busy && !source.once ? status_only_fingerprint(reflector, scanned) : 0;
+    const uint64_t *known = map_get(&fingerprints_by_key, text_of(row_key));
+    if (known && *known == fingerprint && reflector->state == REFLECTOR_WATCHING) {
+        counters_add("watch_status_only_total", 1);
+        return project_status(reflector, text_of(row_key), scanned);
+    }
     scoped jv object = json_value(scanned->whole);
     if (!is_object(object) || nests_deeper(object, OBJECT_MAX_DEPTH)) {
         log_line("%s/%s is not read, as it is malformed or nests more than %d deep", reflector->kind->name, key,
@@ -211,7 +253,7 @@ static void *read_object(const struct reflector *reflector, const char *key, con
             return ITEM_UNCHANGED; /* Another reflector gets the whole object, and makes the row for both. */
     }
     struct projection *projection = allocate(sizeof *projection);
-    *projection = (struct projection){jv_null(), jv_null(), jv_null()};
+    *projection = (struct projection){jv_null(), jv_null(), jv_null(), .fingerprint = fingerprint};
     for (struct watch_spec *watch = all_watch_specs; watch; watch = watch->next) {
         if (concerns(watch, reflector, object))
             project(projection, watch, object);
@@ -298,6 +340,12 @@ static void publish(const struct reflector *reflector, const char *name, const s
     if (reflector->held.count <= 1 && table_has(table("object"), text_of(key)) == is_null(projection->row))
         source_note_change(); /* A family's first resource may have come, or its last one gone. */
     table_put_text(table("object"), text_of(key), span_of(projection->row));
+    if (projection->status_only)
+        return;
+    free(map_remove(&fingerprints_by_key, text_of(key)));
+    if (projection->fingerprint)
+        *(uint64_t *)(map_add(&fingerprints_by_key, text_of(key))->value = allocate(sizeof(uint64_t))) =
+            projection->fingerprint;
     table_put_text(table("live"), text_of(key), span_of(projection->live));
     replace_effects(text_of(key), projection->effects);
 }
@@ -310,7 +358,7 @@ static void store(const struct reflector *reflector, const char *key, void *item
 
 static void forget(const struct reflector *reflector, const char *key)
 {
-    publish(reflector, key, &(struct projection){jv_null(), jv_null(), jv_null()});
+    publish(reflector, key, &(struct projection){.row = jv_null(), .live = jv_null(), .effects = jv_null()});
 }
 
 const struct sink object_sink = {.read = read_object, .store = store, .forget = forget, .discard = discard};

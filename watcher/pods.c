@@ -7,6 +7,7 @@
 #include "watcher/family.h"
 #include "watcher/nodes.h"
 #include "watcher/pod-status.h"
+#include "watcher/pod-trim.h"
 #include "watcher/signal-times.h"
 #include <stdlib.h>
 #include <string.h>
@@ -17,32 +18,29 @@ struct pod_row {
 
 static struct index by_node;
 
+void pods_start(void)
+{
+    /* In all other fields, the pods of one DaemonSet or Job are mostly alike. */
+    static const char *const own[] = {"name",       "uid",           "node",   "created", "started",
+                                      "readySince", "crashingSince", "claims", NULL};
+    table("pod")->own_fields = own;
+}
+
 const struct index *pods_by_node(void)
 {
     return &by_node;
 }
 
-static bool next_item(struct span *rest, struct span *item)
-{
-    struct span key;
-    return rest->at && json_next(rest, &key, item);
-}
-
 bool pod_is_operand(const struct scanned *pod)
 {
-    struct span owner;
-    for (struct span owners = json_field(json_field(pod->whole, "metadata"), "ownerReferences");
-         next_item(&owners, &owner);) {
-        if (span_is(json_field(owner, "controller"), "true"))
-            return span_is(json_field(owner, "kind"), "\"DaemonSet\"");
-    }
-    return true;
+    struct span controller = scan_controller(pod);
+    return !controller.at || span_is(json_field(controller, "kind"), "\"DaemonSet\"");
 }
 
 static bool asks_for_devices(struct span containers)
 {
     struct span container;
-    while (next_item(&containers, &container)) {
+    while (json_next_item(&containers, &container)) {
         struct span resources = json_field(container, "resources");
         if (resources.at && memchr(resources.at, '/', resources.length))
             return true;
@@ -54,8 +52,8 @@ bool pod_uses_devices(const struct scanned *pod)
 {
     struct span spec[3];
     struct span claim;
-    scan_fields(pod->spec, (const char *const[]){"containers", "initContainers", "resourceClaims", NULL}, spec);
-    return asks_for_devices(spec[0]) || asks_for_devices(spec[1]) || next_item(&spec[2], &claim) ||
+    scan_fields(pod->spec, NAMES("containers", "initContainers", "resourceClaims"), spec);
+    return asks_for_devices(spec[0]) || asks_for_devices(spec[1]) || json_next_item(&spec[2], &claim) ||
            device_use_possible(pod);
 }
 
@@ -106,7 +104,7 @@ static void add_metadata(jv *row, jv pod)
     put_if_set(row, "labels", copy_at(metadata, "labels"));
     put_if_set(row, "created", seconds_of(peek(metadata, "creationTimestamp")));
     put_if_set(row, "deleting", jv_bool(!is_null(peek(metadata, "deletionTimestamp"))));
-    put_if_set(row, "mirror", jv_bool(!is_null(peek(metadata, "annotations", "kubernetes.io/config.mirror"))));
+    put_if_set(row, "mirror", jv_bool(!is_null(peek(metadata, "annotations", MIRROR_ANNOTATION))));
     if (!is_null(owner))
         put_if_set(
             row, "owner",
@@ -118,16 +116,24 @@ static void add_metadata(jv *row, jv pod)
     }
 }
 
+/* Lends the names of the environment variables that the families want in a pod's row. */
+static jv named_variables(void)
+{
+    static jv named;
+    if (failed(named))
+        named = families_gather("pods.env");
+    return named;
+}
+
 static void add_containers(jv *row, jv spec)
 {
-    scoped jv named = families_gather("pods.env");
     scoped jv containers = joined(spec, "initContainers", "containers");
     scoped jv env = jv_object();
     scoped jv resources = jv_object();
     each_item (container, containers) {
         each_item (variable, peek(container, "env")) {
             const char *name = text_at(variable, "name");
-            if (has_text(named, name) && is_null(peek(env, name)))
+            if (has_text(named_variables(), name) && is_null(peek(env, name)))
                 put_if_set(&env, name, copy_at(variable, "value"));
         }
         each_field (side, amounts, peek(container, "resources")) {
@@ -175,25 +181,10 @@ static void add_status(jv *row, jv spec, jv status)
         put_if_set(row, text_of(name), jv_copy(value));
 }
 
-/* Parses all of a pod but its managedFields, which are half of its text and of no use here. */
-static jv parse_pod(const struct scanned *scanned)
-{
-    jv pod = object_of("spec", json_value(scanned->spec), "status", json_value(scanned->status));
-    struct span key;
-    struct span value;
-    for (struct span rest = json_field(scanned->whole, "metadata");
-         rest.at && json_next(&rest, &key, &value) && key.at;) {
-        scoped jv name = jv_string_sized(key.at, (int)key.length);
-        if (!span_is(key, "managedFields"))
-            put(&pod, json_value(value), "metadata", text_of(name));
-    }
-    return pod;
-}
-
 static void *read_pod(const struct reflector *reflector, const char *key, const struct scanned *scanned)
 {
     (void)reflector, (void)key;
-    scoped jv object = parse_pod(scanned);
+    scoped jv object = pod_parse_trimmed(scanned, named_variables());
     scoped jv row = jv_object();
     add_metadata(&row, object);
     add_containers(&row, peek(object, "spec"));

@@ -4,6 +4,9 @@
 #include "common/base/index.h"
 #include "watcher/reflector.h"
 
+/* Call this before the table gets its first row. */
+void pods_start(void);
+
 extern const struct sink pod_sink;
 /* The index has the keys of the table's pods, by the name of their node. */
 const struct index *pods_by_node(void);

@@ -172,7 +172,7 @@ static void start_list(struct reflector *reflector)
 bool reflector_take_event(struct reflector *reflector, struct span line)
 {
     struct span event[2];
-    scan_fields(line, (const char *const[]){"type", "object", NULL}, event);
+    scan_fields(line, NAMES("type", "object"), event);
     struct span type = scan_unquote(event[0]);
     if (type.at && span_is(type, "ERROR")) {
         value_replace(&reflector->stream_error, json_value(event[1]));
@@ -256,7 +256,7 @@ static void start_watch(struct reflector *reflector)
         .accept = reflector->metadata_only ? METADATA_OF("PartialObjectMetadata") : API_JSON,
         .timeout = seconds + WATCH_GRACE_SECONDS,
         .silence = ldexp(SILENCE_SECONDS, reflector->silences),
-        .lane = reflector->sink->busy ? API_BUSY_WATCH : API_WATCH,
+        .lane = reflector->busy ? API_BUSY_WATCH : API_WATCH,
         .on_data = on_data,
         .on_done = on_watch_end,
         .data = reflector,

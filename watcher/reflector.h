@@ -24,7 +24,6 @@ struct sink {
     void (*store)(const struct reflector *reflector, const char *key, void *item); /* consumes the item */
     void (*forget)(const struct reflector *reflector, const char *key);
     void (*discard)(void *item); /* frees an item that will not be stored */
-    bool busy;                   /* It has many events, so its watch gets a connection of its own. */
 };
 
 enum reflector_state {
@@ -41,6 +40,7 @@ struct reflector {
     const struct sink *sink;
     jv scope;
     bool metadata_only;
+    bool busy;      /* Its events grow in number with the fleet, so they are read in batches; see API_BUSY_WATCH. */
     int page_items; /* This many objects are asked for at a time, or a default number if it is 0. */
     /* `wants` filters objects before the sink reads them. `on_reconnect` is called when the connection may have moved
      * to another server. Both may be NULL. */

@@ -27,8 +27,8 @@ static void *read_revision(const struct reflector *reflector, const char *key, c
     (void)reflector, (void)key;
     struct span top[3];
     struct span owners;
-    scan_fields(scanned->whole, (const char *const[]){"metadata", "revision", "data", NULL}, top);
-    scan_fields(top[0], (const char *const[]){"ownerReferences", NULL}, &owners);
+    scan_fields(scanned->whole, NAMES("metadata", "revision", "data"), top);
+    scan_fields(top[0], NAMES("ownerReferences"), &owners);
     scoped jv object = object_of("metadata", object_of("ownerReferences", json_value(owners)));
     scoped jv labels = json_value(scanned->labels);
     scoped jv number = json_value(top[1]);

@@ -33,32 +33,6 @@ bool split_lines(struct splitter *splitter, const char *bytes, size_t length)
     return bytes == end || keep_bytes(splitter, &splitter->piece, bytes, end);
 }
 
-/* Returns the position after the next quote, or `end`. That quote closes the string unless it is escaped. */
-static const char *past_string(struct splitter *splitter, const char *at, const char *end)
-{
-    const char *quote = memchr(at, '"', (size_t)(end - at)), *stop = quote ? quote : end, *before = stop;
-    while (before > at && before[-1] == '\\')
-        before--;
-    bool escaped = (stop - before + (before == at && splitter->escaped)) % 2;
-    splitter->escaped = escaped && !quote;
-    splitter->quoted = escaped || !quote;
-    return quote ? quote + 1 : end;
-}
-
-/* The next bracket outside a string, or `end`. */
-static const char *next_bracket(struct splitter *splitter, const char *at, const char *end)
-{
-    for (; at < end; at++) {
-        if (splitter->quoted)
-            at = past_string(splitter, at, end) - 1;
-        else if (*at == '"')
-            splitter->quoted = true;
-        else if (*at == '{' || *at == '}' || *at == '[' || *at == ']')
-            break;
-    }
-    return at;
-}
-
 static bool opens_items(const struct buffer *envelope)
 {
     static const char key[] = "\"items\"";
@@ -68,32 +42,44 @@ static bool opens_items(const struct buffer *envelope)
     return length >= strlen(key) && memcmp(envelope->bytes + length - strlen(key), key, strlen(key)) == 0;
 }
 
-/* Depth 1 is the list's own fields, 2 is between its items, and more is inside an item. */
+/* Depth 1 is the list's own fields, 2 is between its items, and more is inside an item. `*from` is the first byte that
+ * has been neither kept nor handed over. */
+static bool take_bracket(struct splitter *splitter, const char *bracket, const char **from)
+{
+    bool opens = *bracket == '{' || *bracket == '[';
+    int outside = opens ? splitter->depth++ : --splitter->depth;
+    if (outside > 2)
+        return true;
+    if (outside < 0) {
+        splitter->fault = "the answer is not JSON";
+        return false;
+    }
+    if (splitter->in_items && outside == 2 && !opens)
+        return hand_over(splitter, *from, bracket + 1);
+    if (splitter->in_items && outside > 0) {
+        splitter->in_items = outside == 2;
+        *from = bracket;
+    } else if (outside == 1 && *bracket == '[') {
+        if (!keep_bytes(splitter, &splitter->envelope, *from, bracket + 1))
+            return false;
+        *from = bracket + 1;
+        splitter->in_items = opens_items(&splitter->envelope);
+    }
+    return true;
+}
+
 bool split_list(struct splitter *splitter, const char *bytes, size_t length)
 {
     const char *end = bytes + length;
     const char *from = bytes;
-    for (const char *at = bytes; (at = next_bracket(splitter, at, end)) < end; at++) {
-        bool opens = *at == '{' || *at == '[';
-        int outside = opens ? splitter->depth++ : --splitter->depth;
-        if (outside < 0) {
-            splitter->fault = "the answer is not JSON";
-            return false;
-        }
-        if (splitter->in_items && outside == 2 && opens) {
-            from = at;
-        } else if (splitter->in_items && outside == 2) {
-            if (!hand_over(splitter, from, at + 1))
+    for (const char *at = bytes; at < end;) {
+        struct json_block block = json_block_read(&splitter->place, at, end);
+        const char *bracket = NULL;
+        each_marked_byte (bracket, at, block.brackets) {
+            if (!take_bracket(splitter, bracket, &from))
                 return false;
-        } else if (splitter->in_items && outside == 1) {
-            splitter->in_items = false;
-            from = at;
-        } else if (outside == 1 && *at == '[') {
-            if (!keep_bytes(splitter, &splitter->envelope, from, at + 1))
-                return false;
-            from = at + 1;
-            splitter->in_items = opens_items(&splitter->envelope);
         }
+        at += block.length;
     }
     if (!splitter->in_items)
         return keep_bytes(splitter, &splitter->envelope, from, end);

@@ -1,5 +1,6 @@
 /* Cuts a list or a watch from the API server into objects as its bytes arrive, so that only one is in memory. */
 #pragma once
+#include "common/format/json-blocks.h"
 #include "common/format/json.h"
 
 /* Several times what etcd stores, which is 1.5 MiB unless it was raised. */
@@ -14,7 +15,8 @@ struct splitter {
     struct buffer piece;    /* the start of a piece whose end has not arrived */
     struct buffer envelope; /* the list's text without its items */
     int depth;
-    bool quoted, escaped, in_items;
+    struct json_place place;
+    bool in_items;
 };
 
 /* Adds bytes of a watch, whose pieces are lines. Returns false if the splitter has stopped. */

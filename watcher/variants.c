@@ -32,15 +32,10 @@ static struct map classes;        /* This is the set of classes whose nodes are 
 static struct map followed;       /* This maps a node's name to its struct followed_node. */
 static struct index pods_by_host; /* This has the pods of those nodes, as the row of a pod that is gone names none. */
 
-static bool mentions(struct span text, const char *word)
-{
-    return text.at && memmem(text.at, text.length, word, strlen(word));
-}
-
 static void follow_overlay(const char *key)
 {
     struct span text = table_text(table("object"), key);
-    scoped jv row = mentions(text, "\"" OVERLAY_LABEL "\"") ? json_value(text) : jv_null();
+    scoped jv row = span_mentions(text, "\"" OVERLAY_LABEL "\"") ? json_value(text) : jv_null();
     scoped jv select = is_object(row) ? overlay_select(peek(row, "summary", "overlay")) : jv_null();
     scoped jv nodes = overlay_nodes(select);
     if (failed(nodes))
@@ -65,7 +60,7 @@ static bool is_handover(jv key, jv value)
 static void follow_class(const char *id)
 {
     struct span text = table_text(table("class"), id);
-    scoped jv labels = mentions(text, "\"" VARIANT_PREFIX) ? json_at(text, "labels") : jv_null();
+    scoped jv labels = span_mentions(text, "\"" VARIANT_PREFIX) ? json_at(text, "labels") : jv_null();
     map_remove(&classes, id);
     each_field (key, value, labels)
         if (is_handover(key, value) || starts_with(text_of(key), VARIANT_DUE_PREFIX))

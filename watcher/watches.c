@@ -16,6 +16,8 @@
 static struct reflector reflector_for(const struct watch_spec *watch)
 {
     struct reflector reflector = {.kind = watch->kind, .scope = watch->scope, .sink = &object_sink};
+    /* What is decided from these together should be equally old, so the revisions go with the others. */
+    reflector.busy = is_among(watch->kind->name, "Node Pod DaemonSet ControllerRevision");
     if (watch->purpose == FOR_NODES) {
         reflector.sink = &node_sink;
     } else if (watch->purpose == FOR_REVISIONS) {

@@ -37,7 +37,7 @@ void workloads_want(const char *node, bool wanted)
 static bool on_selected_node(const struct scanned *pod)
 {
     struct span name;
-    scan_fields(pod->spec, (const char *const[]){"nodeName", NULL}, &name);
+    scan_fields(pod->spec, NAMES("nodeName"), &name);
     scoped jv node = json_string(name);
     return map_find(&sites, text_of(node)) != NULL;
 }
@@ -54,8 +54,11 @@ static struct reflector *open_reflector(const char *node)
     scoped jv description = object_of("apiVersion", jv_string("v1"), "kind", jv_string("Pod"), "resource",
                                       jv_string("pods"), "namespaced", jv_true());
     scoped jv scope = scope_of(node);
-    return reflector_open(&(struct reflector){
-        .kind = kind_get(description), .sink = &pod_sink, .scope = scope, .wants = node ? NULL : on_selected_node});
+    return reflector_open(&(struct reflector){.kind = kind_get(description),
+                                              .sink = &pod_sink,
+                                              .scope = scope,
+                                              .busy = true,
+                                              .wants = node ? NULL : on_selected_node});
 }
 
 static void publish(const char *node, jv row)

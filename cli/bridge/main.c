@@ -58,7 +58,7 @@ static jv publish(struct span message)
     last.number++;
     buffer_add(&out, commit.rows.at, commit.rows.length);
     lines_add_commit(&out, stage, &last);
-    bus_send(&out);
+    bus_send(&(struct span){out.bytes, out.length}, 1);
     counters_add("commits_total", 1);
     return jv_true();
 }

@@ -419,6 +419,11 @@ const char *api_server(void)
     return transport_server();
 }
 
+void api_batch_busy_watches(double seconds)
+{
+    transport_batch_apart(seconds);
+}
+
 bool api_has_answered(void)
 {
     return heard_at[0] > 0;

@@ -36,7 +36,7 @@ enum api_lane {
     API_URGENT,   /* It is sent at once. */
     API_WATCH,    /* It is sent at once, and its answer may be quiet for long. */
     /* The same, on a second connection. For each read, libcurl visits all streams of a connection, so a watch with many
-     * events is kept apart from the dozens of quiet ones. */
+     * events is kept apart from the dozens of quiet ones. That connection can also be read in batches. */
     API_BUSY_WATCH,
 };
 
@@ -86,3 +86,6 @@ must_use jv api_path(jv kind, const char *namespace_name, const char *name, cons
 /* The same for an object's key, by the `synced` table; an error if its kind is not served. */
 must_use jv api_path_of(const char *key, const char *subresource);
 must_use jv api_escape(const char *text); /* for a query's value */
+/* While the busy watches keep bringing events, they are read only once in this many seconds. The first few events after
+ * a quiet time are read at once, and so is all that has come when anything else arrives from the server. */
+void api_batch_busy_watches(double seconds);

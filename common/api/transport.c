@@ -4,11 +4,18 @@
 #include "common/base/loop.h"
 #include "common/format/base64.h"
 #include "common/program/log.h"
+#include <math.h>
 #include <poll.h>
 #include <string.h>
 #include <sys/socket.h>
 
 enum { CONNECT_SECONDS = 10, KEEPALIVE_IDLE_SECONDS = 30, KEEPALIVE_INTERVAL_SECONDS = 5 };
+
+/* So many reads may follow each other before the second connection rests. A rest ends early once so many bytes wait,
+ * so that the server never takes rigger for a reader that has fallen behind. */
+enum { READS_AT_ONCE = 8, BATCH_MOST_BYTES = 512 << 10 };
+/* Reading gives way to the rest of the loop after this time, even if more has come. */
+#define DRAIN_MOST_SECONDS 0.05
 
 struct connection_pool {
     CURLM *multi;
@@ -16,6 +23,8 @@ struct connection_pool {
     struct timer drain;
     jv sockets;    /* those in use, by number */
     int last_read; /* the socket that was last readable */
+    double rest_seconds, budget_used_until;
+    struct timer rest;
 };
 
 static struct connection_pool pools[2];
@@ -54,17 +63,56 @@ static void on_timer(void *pool)
     act(pool, CURL_SOCKET_TIMEOUT, 0);
 }
 
-static void drain(void *data)
+/* The kernel collects the bytes meanwhile, and wakes nobody. A connection that is closed is noticed all the same. */
+static void wake_at(struct connection_pool *pool, int bytes)
+{
+    each_field (key, socket, pool->sockets)
+        setsockopt((int)number_of(socket), SOL_SOCKET, SO_RCVLOWAT, &bytes, sizeof bytes);
+}
+
+static void end_rest(void *data)
 {
     struct connection_pool *pool = data;
-    act(pool, pool->last_read, CURL_CSELECT_IN);
+    timer_cancel(&pool->rest);
+    wake_at(pool, 1);
+}
+
+/* Each read uses up `rest_seconds`, and a burst may use up READS_AT_ONCE of those in advance. */
+static void rest_if_busy(struct connection_pool *pool)
+{
+    double now = steady_now(), advance = READS_AT_ONCE * pool->rest_seconds;
+    pool->budget_used_until = fmin(fmax(pool->budget_used_until, now), now + advance) + pool->rest_seconds;
+    if (pool->budget_used_until > now + advance && pool->rest_seconds > 0 && !pool->rest.armed) {
+        wake_at(pool, BATCH_MOST_BYTES);
+        timer_set(&pool->rest, pool->budget_used_until - now - advance);
+    }
 }
 
 /* libcurl 7.88 can leave one stream's data in its own buffers while it serves another. The socket is then not
  * readable, so an event would wait for the next one. Reading until nothing more comes prevents that. */
+static void drain(void *data)
+{
+    struct connection_pool *pool = data;
+    double end = steady_now() + DRAIN_MOST_SECONDS;
+    do {
+        timer_cancel(&pool->drain);
+        act(pool, pool->last_read, CURL_CSELECT_IN);
+    } while (pool->drain.armed && steady_now() < end);
+    if (!pool->drain.armed)
+        rest_if_busy(pool);
+}
+
+/* What has come on a resting connection is read along, so that a later change does not overtake it. */
 void transport_heard(bool apart)
 {
+    if (!apart && pools[1].rest.armed && !pools[1].drain.armed)
+        timer_set(&pools[1].drain, 0);
     timer_set(&pools[apart].drain, 0);
+}
+
+void transport_batch_apart(double seconds)
+{
+    pools[1].rest_seconds = seconds;
 }
 
 static int follow_socket(CURL *handle, curl_socket_t socket, int what, void *data, void *unused)
@@ -73,6 +121,8 @@ static int follow_socket(CURL *handle, curl_socket_t socket, int what, void *dat
     struct connection_pool *pool = data;
     scoped jv key = jv_string_fmt("%d", socket);
     if (what == CURL_POLL_REMOVE) {
+        if (pool->rest.armed) /* libcurl may keep the connection, and use it again after the rest. */
+            end_rest(pool);
         loop_unwatch(socket);
         drop(&pool->sockets, text_of(key));
     } else {
@@ -99,6 +149,7 @@ static void open_pool(struct connection_pool *pool)
     *pool = (struct connection_pool){.multi = curl_multi_init(),
                                      .timer = {.fire = on_timer, .data = pool},
                                      .drain = {.fire = drain, .data = pool},
+                                     .rest = {.fire = end_rest, .data = pool},
                                      .sockets = jv_object(),
                                      .last_read = CURL_SOCKET_TIMEOUT};
     curl_multi_setopt(pool->multi, CURLMOPT_SOCKETFUNCTION, follow_socket);
@@ -265,6 +316,8 @@ CURL *transport_prepare(const char *path, jv credentials, struct curl_slist **he
 
 void transport_start(CURL *handle, bool apart)
 {
+    if (pools[apart].rest.armed)
+        end_rest(&pools[apart]);
     curl_multi_add_handle(pools[apart].multi, handle);
 }
 

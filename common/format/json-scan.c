@@ -1,6 +1,8 @@
 /* The scanner of json.h: it finds where values end, and builds nothing. */
 #include "common/format/json.h"
 
+#include "common/format/json-blocks.h"
+
 #include <string.h>
 
 static bool is_space(char character)
@@ -27,16 +29,6 @@ static const char *skip_string(const char *quote, const char *end)
     return NULL;
 }
 
-/* Whether a string inside a container starts where one may. libjq 1.6 refuses one that does not, but leaks it, so it is
- * refused here first. */
-static bool follows_separator(const char *quote)
-{
-    const char *before = quote - 1;
-    while (is_space(*before))
-        before--;
-    return *before == ':' || *before == ',' || *before == '{' || *before == '[';
-}
-
 static const char *skip_word(const char *start, const char *end)
 {
     const char *at = start;
@@ -45,25 +37,54 @@ static const char *skip_word(const char *start, const char *end)
     return at > start ? at : NULL;
 }
 
+static const char *skip_container(const char *at, const char *end)
+{
+    struct json_place place = {0};
+    for (int depth = 0; at < end;) {
+        struct json_block block = json_block_read(&place, at, end);
+        const char *bracket = NULL;
+        each_marked_byte (bracket, at, block.brackets) {
+            depth += *bracket == '{' || *bracket == '[' ? 1 : -1;
+            if (depth == 0 || depth > JSON_MAX_DEPTH)
+                return depth == 0 ? bracket + 1 : NULL;
+        }
+        at += block.length;
+    }
+    return NULL;
+}
+
 const char *json_skip(const char *at, const char *end)
 {
     at = skip_space(at, end);
     if (at >= end)
         return NULL;
-    if (*at != '{' && *at != '[')
-        return *at == '"' ? skip_string(at, end) : skip_word(at, end);
-    for (int depth = 0; at && at < end;) {
-        if (*at == '"') {
-            at = follows_separator(at) ? skip_string(at, end) : NULL;
-            continue;
+    if (*at == '{' || *at == '[')
+        return skip_container(at, end);
+    return *at == '"' ? skip_string(at, end) : skip_word(at, end);
+}
+
+static bool follows_separator(const char *start, const char *quote)
+{
+    while (quote > start && is_space(quote[-1]))
+        quote--;
+    return quote == start || quote[-1] == ':' || quote[-1] == ',' || quote[-1] == '{' || quote[-1] == '[';
+}
+
+bool json_has_stray_string(struct span text)
+{
+    struct json_place place = {0};
+    for (const char *at = text.at, *end = at + text.length; at < end;) {
+        struct json_block block = json_block_read(&place, at, end);
+        const char *quote = NULL;
+        each_marked_byte (quote, at, block.opening_quotes) {
+            if (!follows_separator(text.at, quote))
+                return true;
         }
-        char character = *at++;
-        if ((character == '{' || character == '[') && ++depth > JSON_MAX_DEPTH)
-            return NULL;
-        if ((character == '}' || character == ']') && --depth == 0)
-            return at;
+        if (block.stray_backslashes)
+            return true;
+        at += block.length;
     }
-    return NULL;
+    return false;
 }
 
 bool json_next(struct span *rest, struct span *key, struct span *value)
@@ -92,6 +113,12 @@ bool json_next(struct span *rest, struct span *key, struct span *value)
     return true;
 }
 
+bool json_next_item(struct span *rest, struct span *item)
+{
+    struct span key;
+    return json_next(rest, &key, item);
+}
+
 struct span json_field(struct span object, const char *key)
 {
     for (struct span name, value; json_next(&object, &name, &value);) {
@@ -101,7 +128,7 @@ struct span json_field(struct span object, const char *key)
     return (struct span){0};
 }
 
-bool span_is(struct span span, const char *text)
+bool span_mentions(struct span span, const char *text)
 {
-    return span.at && span.length == strlen(text) && memcmp(span.at, text, span.length) == 0;
+    return span.at && memmem(span.at, span.length, text, strlen(text));
 }

@@ -133,7 +133,8 @@ jv json_text(jv value)
 jv json_parse(const char *text, size_t length)
 {
     const char *past = length && length <= INT_MAX ? json_skip(text, text + length) : NULL;
-    if (!past || memchr(text, 0, length)) /* libjq would accept a NUL after a number. */
+    /* libjq would accept a NUL after a number. */
+    if (!past || memchr(text, 0, length) || json_has_stray_string((struct span){text, (size_t)(past - text)}))
         return fail("not JSON: malformed, cut short, or nested more than %d deep", JSON_MAX_DEPTH);
     for (const char *at = past; at < text + length; at++) {
         if (!strchr(" \t\r\n", *at))

@@ -7,6 +7,8 @@
 #include "common/base/buffer.h"
 #include "common/base/value.h"
 
+#include <string.h>
+
 enum { JSON_MAX_DEPTH = 100 };
 
 /* Writes the canonical form: sorted keys, no spaces, and whole numbers without a point. A YAML parser reads it
@@ -30,11 +32,20 @@ struct span {
 /* Returns the end of the value that starts at `at`, after any white space. It is NULL if the value is cut short or too
  * deep. Nothing else is checked. */
 const char *json_skip(const char *at, const char *end);
+/* Whether a string starts where none may. libjq 1.6 refuses such a text, but leaks the string. */
+bool json_has_stray_string(struct span text);
 /* Steps through an object or an array. At the start, `*rest` is all of its text. `key` lacks its quotes and keeps its
  * escapes, and is none for an array. Returns false at the end and on bad text. */
 bool json_next(struct span *rest, struct span *key, struct span *value);
+bool json_next_item(struct span *rest, struct span *item); /* the same for an array */
 struct span json_field(struct span object, const char *key);
-bool span_is(struct span span, const char *text);
+bool span_mentions(struct span span, const char *text);
 must_use jv json_value(struct span text);  /* parses it; null for none and for bad text */
 must_use jv json_string(struct span text); /* the same, but "" unless it is a string */
 #define json_at(object, key) json_value(json_field(object, key))
+
+/* This is inline so that the compiler knows the length of a literal text. */
+static inline bool span_is(struct span span, const char *text)
+{
+    return span.at && span.length == strlen(text) && memcmp(span.at, text, span.length) == 0;
+}

@@ -20,6 +20,7 @@ static struct {
     nng_socket socket;
     int joined; /* This eventfd wakes the loop, because nng calls back on its own threads. */
     void (*on_join)(void);
+    atomic_int connections;
 } publisher;
 
 static struct {
@@ -33,12 +34,18 @@ static struct {
     struct timer retry;
     atomic_int connections;
     int disconnected; /* an eventfd, like `joined` */
+    bool keeps_message;
+    nng_msg *kept[MESSAGES_A_TURN];
+    int kept_count;
 } subscriber;
 
 static void note_join(nng_pipe pipe, nng_pipe_ev event, void *data)
 {
-    (void)pipe, (void)event, (void)data;
-    eventfd_write(publisher.joined, 1);
+    (void)pipe, (void)data;
+    if (event == NNG_PIPE_EV_ADD_POST)
+        eventfd_write(publisher.joined, 1);
+    else
+        publisher.connections += event == NNG_PIPE_EV_ADD_PRE ? 1 : -1;
 }
 
 static void on_joined(int fd, short events, void *data)
@@ -58,14 +65,25 @@ jv bus_publish_as(const char *folder, const char *stage, void (*on_join)(void))
     nng_compat_prepare();
     int error = nng_pub0_open(&publisher.socket);
     error = error ? error : nng_socket_set_int(publisher.socket, NNG_OPT_SENDBUF, QUEUED_TO_SEND);
+    error = error ? error : nng_pipe_notify(publisher.socket, NNG_PIPE_EV_ADD_PRE, note_join, NULL);
     error = error ? error : nng_pipe_notify(publisher.socket, NNG_PIPE_EV_ADD_POST, note_join, NULL);
+    error = error ? error : nng_pipe_notify(publisher.socket, NNG_PIPE_EV_REM_POST, note_join, NULL);
     error = error ? error : nng_listen(publisher.socket, text_of(url), NULL, 0);
     return error ? fail("%s: %s", text_of(url), nng_strerror(error)) : jv_null();
 }
 
-void bus_send(const struct buffer *message)
+void bus_send(const struct span *pieces, size_t count)
 {
-    int error = nng_send(publisher.socket, message->bytes, message->length, 0);
+    if (publisher.connections == 0)
+        return;
+    size_t length = 0;
+    for (size_t i = 0; i < count; i++)
+        length += pieces[i].length;
+    nng_msg *message = NULL;
+    int error = nng_msg_alloc(&message, length);
+    for (size_t i = 0, at = 0; !error && i < count; at += pieces[i++].length)
+        memcpy((char *)nng_msg_body(message) + at, pieces[i].at, pieces[i].length);
+    error = error ? error : nng_sendmsg(publisher.socket, message, 0);
     if (error)
         die(EXIT_REFUSED, "cannot publish: %s", nng_strerror(error));
 }
@@ -143,10 +161,26 @@ static void receive(int fd, short events, void *data)
 {
     (void)fd, (void)events, (void)data;
     nng_msg *message = NULL;
-    for (int i = 0; i < MESSAGES_A_TURN && nng_recvmsg(subscriber.socket, &message, NNG_FLAG_NONBLOCK) == 0; i++) {
+    for (int i = subscriber.kept_count;
+         i < MESSAGES_A_TURN && nng_recvmsg(subscriber.socket, &message, NNG_FLAG_NONBLOCK) == 0; i++) {
+        subscriber.keeps_message = false;
         take_message((struct span){nng_msg_body(message), nng_msg_len(message)});
-        nng_msg_free(message);
+        if (subscriber.keeps_message)
+            subscriber.kept[subscriber.kept_count++] = message;
+        else
+            nng_msg_free(message);
     }
+}
+
+void bus_keep_message(void)
+{
+    subscriber.keeps_message = true;
+}
+
+void bus_free_kept(void)
+{
+    while (subscriber.kept_count)
+        nng_msg_free(subscriber.kept[--subscriber.kept_count]);
 }
 
 jv bus_subscribe_to(const char *folder, const char *stage,

@@ -11,9 +11,14 @@
 
 /* `on_join` runs on the loop after a subscriber has connected. It must see to it that a whole commit is sent. */
 must_use jv bus_publish_as(const char *folder, const char *stage, void (*on_join)(void));
-void bus_send(const struct buffer *message);
+/* Sends the pieces as one message, unless there is no subscriber. */
+void bus_send(const struct span *pieces, size_t count);
 
 must_use jv bus_subscribe_to(const char *folder, const char *stage,
                              void (*on_message)(const struct commit *commit, struct span message));
+/* A message is freed when `on_message` returns, unless that calls the first of these. It then lasts until the second.
+ */
+void bus_keep_message(void);
+void bus_free_kept(void);
 /* Reconnects the subscriber, unless it is already waiting for a whole commit. */
 void bus_ask_for_whole(void);

@@ -3,6 +3,7 @@
 #include "common/base/loop.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 bool lines_next(struct span *rest, struct span *line)
@@ -82,7 +83,7 @@ static void take_row(struct table *target, struct span key, struct span row)
 {
     scoped jv name = json_string(key);
     bool removed = span_is(row, "null");
-    table_put_text(target, text_of(name), removed ? (struct span){0} : row);
+    table_take_text(target, text_of(name), removed ? (struct span){0} : row);
     if (removed) /* Even a row that this stage never saw counts as changed, as a writer may be waiting for it to go. */
         map_add(&target->changes, text_of(name));
 }
@@ -109,7 +110,27 @@ static void for_read_tables(void (*visit)(struct table *))
     }
 }
 
-void commit_take(const struct commit *commit, struct buffer *passed)
+void pieces_add(struct pieces *pieces, struct span text)
+{
+    struct span *last = pieces->count ? &pieces->spans[pieces->count - 1] : NULL;
+    if (last && last->at + last->length == text.at) {
+        last->length += text.length;
+        return;
+    }
+    if (pieces->count == pieces->room) {
+        pieces->room = 2 * pieces->room + 4;
+        pieces->spans = reallocate(pieces->spans, pieces->room * sizeof text);
+    }
+    pieces->spans[pieces->count++] = text;
+}
+
+void pieces_free(struct pieces *pieces)
+{
+    free(pieces->spans);
+    *pieces = (struct pieces){0};
+}
+
+void commit_take(const struct commit *commit, struct pieces *passed)
 {
     if (commit->whole)
         for_read_tables(mark_stale);
@@ -125,7 +146,7 @@ void commit_take(const struct commit *commit, struct buffer *passed)
         if (target && target->read)
             take_row(target, key, row);
         if (passed)
-            buffer_add(passed, line.at, line.length + 1);
+            pieces_add(passed, (struct span){line.at, line.length + 1});
     }
     if (commit->whole)
         for_read_tables(sweep_stale);
@@ -144,7 +165,10 @@ void lines_add_row(struct buffer *out, const struct table *table, const char *ke
     buffer_add_text(out, "\",\"key\":");
     json_write_string(out, key, strlen(key));
     buffer_add_text(out, ",\"row\":");
-    buffer_add_text(out, text.at ? text.at : "null");
+    if (text.at)
+        buffer_add(out, text.at, text.length);
+    else
+        buffer_add_text(out, "null");
     buffer_add_text(out, "}\n");
 }
 

@@ -20,9 +20,20 @@ bool lines_next(struct span *rest, struct span *line);
 must_use jv line_check(struct span line);
 /* Splits a message into its rows and its last line, which is the commit. Returns null or an error. */
 must_use jv commit_parse(struct span message, struct commit *commit);
+
+/* A text in pieces, each of which something else owns. Initialise it as {0}. */
+struct pieces {
+    struct span *spans;
+    size_t count, room;
+};
+
+void pieces_add(struct pieces *pieces, struct span text);
+void pieces_free(struct pieces *pieces);
+
 /* Puts the rows into the tables that this stage reads. The lines to pass on, which are those of every table that it
- * does not write, are added to `passed` unless that is NULL. */
-void commit_take(const struct commit *commit, struct buffer *passed);
+ * does not write, are added to `passed` unless that is NULL. They and the rows of transient tables point into the
+ * commit's text. */
+void commit_take(const struct commit *commit, struct pieces *passed);
 
 void commit_new_epoch(struct commit *commit);
 void lines_add_row(struct buffer *out, const struct table *table, const char *key);

@@ -10,8 +10,6 @@
 
 #define NNG_IS_BEFORE(major, minor) (NNG_MAJOR_VERSION * 100 + NNG_MINOR_VERSION < (major)*100 + (minor))
 
-enum { CORES_FOR_NNG = 2 };
-
 #if NNG_IS_BEFORE(1, 6)
 /* If a peer hangs up during the greeting, nng takes the EPIPE to mean that its own listener or dialer was closed, and
  * never accepts or dials again. It does not tell its caller. It handles a reset correctly, so we report that instead.
@@ -27,6 +25,8 @@ ssize_t sendmsg(int fd, const struct msghdr *message, int flags)
 #endif
 
 #if NNG_IS_BEFORE(1, 7)
+enum { CORES_FOR_NNG = 2 };
+
 long libc_sysconf(int name) __asm__("__sysconf");
 
 /* These versions have no setting for the number of threads, so we answer their question about the number of cores. */
@@ -40,9 +40,10 @@ long sysconf(int name)
 void nng_compat_prepare(void)
 {
 #if !NNG_IS_BEFORE(1, 7)
-    /* These are the numbers that nng would choose by itself on a host with that many cores. */
-    nng_init_set_parameter(NNG_INIT_NUM_TASK_THREADS, 2 * CORES_FOR_NNG);
-    nng_init_set_parameter(NNG_INIT_NUM_EXPIRE_THREADS, CORES_FOR_NNG);
-    nng_init_set_parameter(NNG_INIT_NUM_POLLER_THREADS, CORES_FOR_NNG);
+    /* A stage has two sockets, and looks up no name. nng takes no fewer than two threads for its tasks. */
+    nng_init_set_parameter(NNG_INIT_NUM_TASK_THREADS, 2);
+    nng_init_set_parameter(NNG_INIT_NUM_EXPIRE_THREADS, 1);
+    nng_init_set_parameter(NNG_INIT_NUM_POLLER_THREADS, 1);
+    nng_init_set_parameter(NNG_INIT_NUM_RESOLVER_THREADS, 1);
 #endif
 }

@@ -25,7 +25,7 @@ enum { COMMITS_AT_ONCE = 20, COMMITS_A_SECOND = 40 };
 
 static const struct stage *self;
 static struct commit outgoing;
-static struct buffer passed; /* rows that came in, to go out with the next commit */
+static struct pieces passed; /* rows that came in, to go out with the next commit */
 static bool received;        /* A commit has come in, and on_commit has not yet run. */
 static bool commit_due;      /* A commit must go out even if it is empty, as a filter answers each commit with one. */
 static bool started;         /* It has had a whole commit or, for the source, has finished its first lists. */
@@ -59,14 +59,20 @@ static bool is_busy(void)
     return self->busy && self->busy();
 }
 
-static void send_out(const struct buffer *message)
+static void send_out(const struct pieces *message)
 {
+    double bytes = 0;
     if (stage_on_bus())
-        bus_send(message);
-    else if (fwrite(message->bytes, 1, message->length, stdout) != message->length || fflush(stdout) != 0)
+        bus_send(message->spans, message->count);
+    for (const struct span *piece = message->spans; piece < message->spans + message->count; piece++) {
+        bytes += (double)piece->length;
+        if (!stage_on_bus() && fwrite(piece->at, 1, piece->length, stdout) != piece->length)
+            break;
+    }
+    if (!stage_on_bus() && (ferror(stdout) || fflush(stdout) != 0))
         errno == EPIPE ? exit(EXIT_REFUSED) : die(EXIT_REFUSED, "stdout: %s", strerror(errno));
     counters_add("commits_total", 1);
-    counters_add("bus_bytes_total", (double)message->length);
+    counters_add("bus_bytes_total", bytes);
     memory_release_later();
 }
 
@@ -74,19 +80,21 @@ void stage_flush(void)
 {
     if (!started)
         return;
+    scoped_buffer added = {0};
     for (const char *const *name = self->writes; *name; name++) {
         struct table *own = table(*name);
         each_entry (entry, outgoing.whole ? &own->rows : &own->changes)
-            lines_add_row(&passed, own, entry->key);
+            lines_add_row(&added, own, entry->key);
         table_settle(own);
     }
-    if (!passed.length && !commit_due && !outgoing.whole)
+    if (!added.length && !passed.count && !commit_due && !outgoing.whole)
         return;
     outgoing.number++;
     outgoing.time = stage_time();
-    lines_add_commit(&passed, self->usage.name, &outgoing);
+    lines_add_commit(&added, self->usage.name, &outgoing);
+    pieces_add(&passed, (struct span){added.bytes, added.length});
     send_out(&passed);
-    buffer_free(&passed);
+    pieces_free(&passed);
     commit_due = outgoing.whole = false;
 }
 
@@ -94,9 +102,11 @@ static void take_commit(const struct commit *commit, struct span message)
 {
     (void)message;
     if (commit->whole) {
-        buffer_free(&passed);
+        pieces_free(&passed);
         outgoing.whole = true;
     }
+    /* Neither the rows that are passed on nor those of transient tables are copied. */
+    bus_keep_message();
     commit_take(commit, &passed);
     outgoing.time = commit->time;
     last_read = commit->number;
@@ -238,6 +248,7 @@ static void turn_on_bus(void)
     loop_turn();
     run_callbacks();
     stage_flush();
+    bus_free_kept();
     counters_set("last_commit_handled", last_read);
 }
 

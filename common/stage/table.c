@@ -2,11 +2,13 @@
 
 #include "common/base/fingerprint.h"
 #include "common/program/log.h"
+#include "common/stage/packed.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static struct map tables;
+static struct buffer unpacked;
 
 struct table *table(const char *name)
 {
@@ -35,7 +37,13 @@ const struct map *table_all(void)
 struct span table_text(const struct table *table, const char *key)
 {
     const struct row *row = map_get(&table->rows, key);
-    return row && row->text ? (struct span){row->text, strlen(row->text)} : (struct span){0};
+    if (!row || !row->content)
+        return (struct span){0};
+    if (!table->own_fields)
+        return (struct span){row->content, row->length};
+    unpacked.length = 0;
+    packed_write(&unpacked, row->content);
+    return (struct span){unpacked.bytes, unpacked.length};
 }
 
 jv table_get(const struct table *table, const char *key)
@@ -53,14 +61,30 @@ bool table_changed(const struct table *table, const char *key)
     return map_find(&table->changes, key);
 }
 
-bool table_put_text(struct table *table, const char *key, struct span text)
+static void drop_content(const struct table *table, struct row *row)
+{
+    if (table->own_fields)
+        packed_free(row->content);
+    else if (!row->lent)
+        free(row->content);
+    row->content = NULL;
+}
+
+static void *content_of(const struct table *table, struct span text, bool lent)
+{
+    if (table->own_fields)
+        return packed_make(text, table->own_fields);
+    return lent ? (void *)text.at : copy_bytes(text.at, text.length);
+}
+
+static bool put_row(struct table *table, const char *key, struct span text, bool lent)
 {
     struct row *row = map_get(&table->rows, key);
     if (!text.at) {
         if (!row)
             return false;
         map_add(&table->changes, key);
-        free(row->text);
+        drop_content(table, row);
         free(map_remove(&table->rows, key));
         return true;
     }
@@ -71,11 +95,21 @@ bool table_put_text(struct table *table, const char *key, struct span text)
     }
     if (!row)
         row = map_add(&table->rows, key)->value = allocate(sizeof *row);
-    char *copy = copy_bytes(text.at, text.length);
-    free(row->text);
-    *row = (struct row){.hash = hash, .text = copy};
+    void *content = content_of(table, text, lent);
+    drop_content(table, row);
+    *row = (struct row){.hash = hash, .content = content, .length = (uint32_t)text.length, .lent = lent};
     map_add(&table->changes, key);
     return true;
+}
+
+bool table_put_text(struct table *table, const char *key, struct span text)
+{
+    return put_row(table, key, text, false);
+}
+
+bool table_take_text(struct table *table, const char *key, struct span text)
+{
+    return put_row(table, key, text, table->skimmed);
 }
 
 bool table_put(struct table *table, const char *key, jv row)
@@ -95,10 +129,8 @@ void table_settle(struct table *table)
 {
     each_change (change, table) {
         struct row *row = table->skimmed ? map_get(&table->rows, change->key) : NULL;
-        if (row) {
-            free(row->text);
-            row->text = NULL;
-        }
+        if (row)
+            drop_content(table, row);
     }
     map_clear(&table->changes, NULL);
 }

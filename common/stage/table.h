@@ -15,11 +15,17 @@ struct table {
     struct map changes;          /* the keys that changed since the last commit, or that a line removed */
     bool read, skimmed, written; /* `skimmed` marks a transient table; see `reads_transient` in stage.h. */
     struct table *incoming;      /* If the stage amends this table, the rows that come in go to that one. */
+    /* If these are set before it has a row, its rows are packed; see packed.h. The text of such a row lasts only until
+     * the next one is asked for. */
+    const char *const *own_fields;
 };
 
 struct row {
     uint64_t hash;
-    char *text; /* In a transient table, it is NULL after the commit that brought it. */
+    /* This is the text, or a struct packed. In a transient table, it is NULL after the commit that brought it. */
+    void *content;
+    uint32_t length;
+    bool lent;  /* The text is part of a commit that has come in. */
     bool stale; /* A whole commit is being read, and has not had this row yet. */
 };
 
@@ -27,14 +33,16 @@ struct table *table(const char *name); /* Finds the table, or makes it. */
 struct table *table_find(struct span name);
 const struct map *table_all(void);
 
-must_use jv table_get(const struct table *table, const char *key); /* parsed; null if absent */
-struct span table_text(const struct table *table, const char *key);
+must_use jv table_get(const struct table *table, const char *key);  /* parsed; null if absent */
+struct span table_text(const struct table *table, const char *key); /* It need not end in a NUL. */
 bool table_has(const struct table *table, const char *key);
 bool table_changed(const struct table *table, const char *key);
 /* A null row removes the key. Returns true if the table has changed. */
 bool table_put(struct table *table, const char *key, jv row);
 /* The same for one line of JSON text. A span that is none removes the key. */
 bool table_put_text(struct table *table, const char *key, struct span text);
+/* The same for a row that has come in. A transient table makes no copy, so the text must last until table_settle. */
+bool table_take_text(struct table *table, const char *key, struct span text);
 /* Forgets the changes, and the rows' text in a transient table. */
 void table_settle(struct table *table);
 

@@ -39,6 +39,7 @@ resources!:
     wakeAt: expression
     needsWorkloads: expression
     summary: {$either: [expression, {"*": anything}]}
+    statusSummary: expression
     marks: {$either: [expression, {node!: text, mark!: text}]}
     watches: {$either: [expression, {group: text, kind!: text}]}
 owned: [*kind]

@@ -203,3 +203,33 @@ YAML
   is "$planned" tables "$compared"
   is '[3,"Always"]' row object NVIDIADriver/gold '[.metadata.generation, .spec.imagePullPolicy]'
 }
+
+@test "a change of a DaemonSet's status alone gives the rows that a new list gives" {
+  start_watch
+  jq -n '{apiVersion: "apps/v1", kind: "DaemonSet", metadata: {name: "set", namespace: "gpu-operator"},
+          spec: {selector: {matchLabels: {app: "set"}},
+                 template: {metadata: {labels: {app: "set"}}, spec: {containers: [{name: "a", image: "one"}]}}}}' |
+    kubectl create --field-manager rigger --filename -
+  key=DaemonSet/gpu-operator/set
+  eventually is '[true,1]' row object $key '[.summary.idle, .status.observedGeneration]'
+  gpu_node a | apply
+  eventually is '[false,1]' row object $key '[.summary.idle, .status.numberReady]'
+  kubectl set image --namespace gpu-operator daemonset/set a=two
+  eventually is two row object $key .summary.image
+  kubectl delete node a
+  kubectl delete pods --namespace gpu-operator --all
+  eventually is '[true,0,2]' row object $key '[.summary.idle, .status.numberReady, .status.observedGeneration]'
+  compared="[.object[\"$key\"], .live[\"$key\"]]"
+  watched=$(tables "$compared")
+  rigger watch --once >seen
+  STREAM=seen is "$watched" tables "$compared"
+}
+
+@test "the last events of a burst in a large fleet arrive although nothing follows them" {
+  jq -n '{apiVersion: "v1", kind: "List", items: [{apiVersion: "v1", kind: "Node", metadata: {name: "n\(range(300))"}}]}' |
+    kubectl create --filename - >/dev/null
+  start_watch
+  eventually says watch lab requests watch nodes
+  kubectl label nodes --all "$STATE=upgrade-done" >/dev/null
+  eventually is 300 tables "[.node[] | select(.labels[\"$STATE\"])] | length"
+}

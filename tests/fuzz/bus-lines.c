@@ -24,7 +24,11 @@ static bool take_commits(struct stream *stream, bool ended)
         scoped jv error = is_true(found) ? commit_parse(message, &commit) : jv_copy(found);
         if (failed(error) || !is_true(found))
             return !failed(error);
-        commit_take(&commit, &passed);
+        struct pieces pieces = {0};
+        commit_take(&commit, &pieces);
+        for (size_t i = 0; i < pieces.count; i++)
+            buffer_add(&passed, pieces.spans[i].at, pieces.spans[i].length);
+        pieces_free(&pieces);
         each_row (row, table("object"))
             lines_add_row(&passed, table("object"), row->key);
         read_back(&passed);

@@ -167,7 +167,6 @@ owned:
           entitled: any($pod.volumes[]?; .name == "subscription-config-0"),
           image: $pod.containers[0].image,
           os: .metadata.labels["nvidia.com/node.os-version"],
-          idle: (.status | .currentNumberScheduled == 0 and (.numberMisscheduled // 0) == 0),
           unowned: (.metadata.ownerReferences == null),
           heir: ($pod.nodeSelector | .["nvidia.com/gpu-operator.driver.owner"] // .["rigger/driver"]
                  | if . and . != "ClusterPolicy" then "NVIDIADriver/\(.)" else "ClusterPolicy" end),
@@ -177,6 +176,8 @@ owned:
           digest: $digest,
           plain: { digest: (.metadata.annotations["rigger/plain-digest"] // $digest),
                    manager: (.metadata.annotations["rigger/plain-manager"] // $manager.image) } }
+    statusSummary: !jq >-
+      {idle: (.status | .currentNumberScheduled == 0 and (.numberMisscheduled // 0) == 0)}
   - {apiVersion: apps/v1, kind: Deployment, resource: deployments, namespaced: true, keep: [status, spec.replicas]}
   - apiVersion: v1
     kind: ConfigMap

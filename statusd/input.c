@@ -171,7 +171,7 @@ static void update_driverless(const char *key)
     mark_changed(DRIVERLESS_SUBJECT);
 }
 
-void input_changes(void (*touched)(const char *key, bool urgent))
+void input_changes(void (*touched)(const char *key, enum change change))
 {
     each_change (pod, table("pod"))
         pods_update(pod->key, table_text(table("pod"), pod->key), mark_changed);
@@ -184,26 +184,29 @@ void input_changes(void (*touched)(const char *key, bool urgent))
     each_change (object, table("object")) {
         mark_changed(object->key);
         if (table_has(table("verdict"), object->key))
-            touched(object->key, true);
+            touched(object->key, CHANGE_OF_RESOURCE);
     }
     each_entry (subject, &changed_subjects) {
         each_entry (resource, (struct map *)map_get(&readers, subject->key))
-            touched(resource->key, false);
+            touched(resource->key, CHANGE_IN_BURST);
     }
     map_clear(&changed_subjects, NULL);
 
     each_change (verdict, table("verdict"))
-        touched(verdict->key, true);
+        touched(verdict->key, CHANGE_URGENT);
     each_change (outcome, table("outcome"))
-        touched(outcome->key, true);
+        touched(outcome->key, CHANGE_URGENT);
     /* The planner reads a policy's status back as its memory, so it is written at once. */
     each_change (policy, table("maintenance"))
-        touched(policy->key, true);
+        touched(policy->key, CHANGE_URGENT);
     each_change (rollout, table("rollout"))
-        touched(rollout->key, false);
-    members_changes(touched);
+        touched(rollout->key, CHANGE_IN_BURST);
+    struct map changed_members = members_take_changed();
+    each_entry (resource, &changed_members)
+        touched(resource->key, CHANGE_IN_BURST);
+    map_clear(&changed_members, NULL);
     if (table("family")->changes.count > 0) {
         each_row (verdict, table("verdict"))
-            touched(verdict->key, true);
+            touched(verdict->key, CHANGE_URGENT);
     }
 }

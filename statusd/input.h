@@ -6,6 +6,12 @@
  * agree on the resource, and while the resource's writes are under way. */
 must_use jv input_gather(const char *key);
 void input_forget(const char *key);
-/* Calls `touched` for each resource whose input the last commit may have changed. `urgent` is false if only other
- * objects or pods have changed. */
-void input_changes(void (*touched)(const char *key, bool urgent));
+
+enum change {
+    CHANGE_URGENT,
+    CHANGE_OF_RESOURCE, /* Its own row has changed, perhaps only by the status that rigger wrote. */
+    CHANGE_IN_BURST,    /* Only other objects, nodes or pods have changed. */
+};
+
+/* Calls `touched` for each resource whose input the last commit may have changed. */
+void input_changes(void (*touched)(const char *key, enum change change));

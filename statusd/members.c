@@ -97,11 +97,11 @@ void members_on_commit(void)
         read_object(it->key);
 }
 
-void members_changes(void (*touched)(const char *key, bool urgent))
+struct map members_take_changed(void)
 {
-    each_entry (it, &changed)
-        touched(it->key, false);
-    map_clear(&changed, NULL);
+    struct map taken = changed;
+    changed = (struct map){0};
+    return taken;
 }
 
 jv members_of(const char *key, jv family)

@@ -1,5 +1,8 @@
 /* A change to the resource itself is reported at once. Pods and DaemonSets change in bursts, so on the bus they run a
- * resource's rule five times a second at most. */
+ * resource's rule five times a second at most.
+ *
+ * In a large fleet a burst lasts for minutes, during which the status only counts pods. So the time between two
+ * reports grows with the fleet. That never holds for a resource that was last called ready, as it may be so no more. */
 #include "statusd/report.h"
 
 #include "common/base/fingerprint.h"
@@ -16,31 +19,27 @@
 #include "statusd/input.h"
 #include "statusd/writer.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <time.h>
 
 #define BURST_SECONDS 0.2
+#define LONG_BURST_SECONDS_A_POD 0.002
+#define LONG_BURST_SECONDS_MOST 10.0
+#define QUIET_SHARE 0.25 /* A burst counts as over once nothing has changed for this share of that time. */
 
 struct report {
     const char *key;
     uint64_t input_hash, error_hash;
+    uint64_t intent_hash; /* This is of the resource without its status, as the rule last saw it. */
     double ran;
+    bool unready;  /* The condition Ready of its last status is False. */
     bool withheld; /* Its last result was not published, as it waits for Events. */
     struct timer later;
 };
 
 static struct map reports; /* This maps a resource's key to its struct report. */
 static struct map due;     /* During a commit, this has the keys of the resources to report on. */
-
-static jv timestamp(void)
-{
-    time_t seconds = stage_time() > 0 ? (time_t)stage_time() : time(NULL);
-    struct tm parts;
-    char text[32];
-    if (!gmtime_r(&seconds, &parts) || !strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts))
-        return jv_null();
-    return jv_string(text);
-}
 
 /* The result is null also for a family that has no status rules. */
 static jv run_rule(jv input)
@@ -68,10 +67,28 @@ static void complain(struct report *report, jv error)
     report->error_hash = fingerprint_value(message);
 }
 
-static void publish(const char *key, jv input, jv result)
+static bool says_not_ready(jv status)
 {
+    each_item (condition, peek(status, "conditions")) {
+        if (same_text(text_at(condition, "type"), "Ready"))
+            return same_text(text_at(condition, "status"), "False");
+    }
+    return false;
+}
+
+static uint64_t intent_hash_of(jv resource)
+{
+    scoped jv intent = object_intent(resource);
+    return fingerprint_value(intent);
+}
+
+static void publish(struct report *report, jv input, jv result)
+{
+    const char *key = report->key;
     jv fields = peek(result, "status");
     scoped jv status = is_null(fields) ? jv_null() : merge_patch(peek(input, "resource", "status"), fields);
+    report->unready = says_not_ready(status);
+    report->intent_hash = intent_hash_of(peek(input, "resource"));
     table_put(table("report"), key, status);
     gauges_set(key, peek(result, "metrics"));
     if (!option_on("dry-run") && !true_at(input, "resource", "metadata", "uidMadeUp"))
@@ -87,11 +104,12 @@ static void evaluate(void *data)
     if (hash == report->input_hash && !report->withheld)
         return;
     report->input_hash = hash;
+    report->unready = false;
     writer_suspend(report->key);
     if (is_null(input))
         return;
 
-    put(&input, timestamp(), "now");
+    put(&input, timestamp_of(stage_time() > 0 ? stage_time() : (double)time(NULL)), "now");
     scoped jv result = run_rule(input);
     bool is_first = report->ran == 0;
     report->ran = steady_now();
@@ -109,7 +127,7 @@ static void evaluate(void *data)
     scoped jv known = jv_null();
     redact_learn(&known, peek(input, "resource", "spec"));
     value_replace(&result, redact_value(result, REDACT_FOR_READING, known));
-    publish(report->key, input, result);
+    publish(report, input, result);
 }
 
 static void forget(const char *key)
@@ -136,14 +154,29 @@ static struct report *report_of(const char *key)
     return entry->value;
 }
 
-static void touch(const char *key, bool urgent)
+/* Whether all that has changed in the resource is that it has the status which was last reported. */
+static bool is_echo(const struct report *report)
+{
+    scoped jv resource = table_get(table("object"), report->key);
+    scoped jv status = table_get(table("report"), report->key);
+    return same(status, peek(resource, "status")) && intent_hash_of(resource) == report->intent_hash;
+}
+
+static double seconds_to_wait(const struct report *report)
+{
+    double since = steady_now() - report->ran;
+    double pause = fmin((double)table("pod")->rows.count * LONG_BURST_SECONDS_A_POD, LONG_BURST_SECONDS_MOST);
+    return fmax(BURST_SECONDS - since, report->unready ? fmin(pause - since, pause * QUIET_SHARE) : 0);
+}
+
+static void touch(const char *key, enum change change)
 {
     struct report *report = map_get(&reports, key);
-    double wait = report ? report->ran + BURST_SECONDS - steady_now() : 0;
-    if (!report || urgent || wait <= 0 || !stage_on_bus())
-        map_add(&due, key);
-    else if (!report->later.armed)
+    double wait = report && stage_on_bus() && change != CHANGE_URGENT ? seconds_to_wait(report) : 0;
+    if (wait > 0 && (change == CHANGE_IN_BURST || (report->unready && is_echo(report))))
         timer_set(&report->later, wait);
+    else
+        map_add(&due, key);
 }
 
 void report_on_events(const char *key)

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from lab.operator import RIGGER_RUN
 
-from . import commands, costs, device_plugin, gpus, report, staged, upgrade
+from . import commands, costs, device_plugin, gpus, live, report, staged, upgrade
 
-SECTIONS = {"fleet": costs.fleet_costs, "sizes": costs.sizes, "drivers": costs.many_drivers, "churn": costs.churn,
-            "upgrade": upgrade.rollout, "staged": staged.rollout, "explain": commands.explaining,
-            "offline": commands.offline, "admission": commands.admission, "gpus": gpus.counting,
-            "plugin": device_plugin.costs}
-COMPARABLE = ("fleet", "sizes", "drivers", "churn", "upgrade")
+SECTIONS = {"live": live.costs, "fleet": costs.fleet_costs, "sizes": costs.sizes, "drivers": costs.many_drivers,
+            "churn": costs.churn, "upgrade": upgrade.rollout, "staged": staged.rollout,
+            "explain": commands.explaining, "offline": commands.offline, "admission": commands.admission,
+            "gpus": gpus.counting, "plugin": device_plugin.costs}
+COMPARABLE = ("live", "fleet", "sizes", "drivers", "churn", "upgrade")
 
 
 def parse_options():
@@ -21,7 +21,8 @@ def parse_options():
                                      formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS), help="the sections to run")
     parser.add_argument("--other", metavar="COMMAND", type=shlex.split, help="a second operator's command line")
-    parser.add_argument("--compare", nargs="+", choices=COMPARABLE, default=["fleet"], help="the sections it runs")
+    parser.add_argument("--compare", nargs="+", choices=COMPARABLE, default=["live", "fleet"],
+                        help="the sections it runs")
     parser.add_argument("--nodes", type=int, default=1000, help="the fleet's size")
     parser.add_argument("--sizes", type=int, nargs=2, default=[100, 5000], help="the two fleets that `sizes` compares")
     parser.add_argument("--window", type=int, default=20, help="seconds of each idle stretch")

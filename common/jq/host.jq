@@ -21,3 +21,7 @@ def script($path; $values; $words):
 
 def to_yaml: host_call("to_yaml");
 def from_yaml: host_call("from_yaml");
+
+# This runs a definition of a module as a program of its own, which is compiled on first use. libjq's time to compile a
+# program grows faster than its length, and a part that is never used takes no time or memory.
+def lazily($path; $entry): {"module": $path, $entry, input: .} | host_call("lazily")[];

@@ -42,5 +42,5 @@ def timed_conditions($old; $now):
 
 # This gives JSON with sorted keys, which is the same text on every jq.
 def sorted_json:
-  def sorted: if type == "object" then to_entries | sort_by(.key) | map(.value |= sorted) | from_entries else . end;
+  def sorted: if type == "object" then [{}, (keys[] as $key | {($key): (.[$key] | sorted)})] | add else . end;
   sorted | tojson;

@@ -149,6 +149,15 @@ bool guard_begin(jq_state *jq, const char *name, uint64_t subject, double second
     return true;
 }
 
+jq_state *guard_switch(jq_state *jq)
+{
+    jq_state *before = running.jq;
+    running.jq = jq;
+    if (jq && running.cause && !jq_halted(jq))
+        jq_halt(jq, jv_invalid(), jv_invalid());
+    return before;
+}
+
 const char *guard_end(void)
 {
     running.jq = NULL;

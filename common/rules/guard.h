@@ -11,6 +11,9 @@
 /* Call this before a run. `subject` is a fingerprint of the program and its input. It returns false if that is set
  * aside, and then the program must not run. */
 bool guard_begin(jq_state *jq, const char *name, uint64_t subject, double seconds);
+/* Puts another program under the limits of the run, while the one that is running waits for it. With NULL, the run's
+ * clock stops. Returns the program that was running. */
+jq_state *guard_switch(jq_state *jq);
 /* Call this after the run. It returns why the program was halted, or NULL. */
 const char *guard_end(void);
 /* Names the file in which inputs are set aside, and reads those that earlier processes have noted there. */

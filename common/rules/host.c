@@ -10,6 +10,7 @@
 #include <string.h>
 
 static jv answer;
+static jv (*run_definition)(const char *module, const char *entry, jv input);
 
 static jv fnv(jv text)
 {
@@ -90,6 +91,11 @@ static jv matches_any(jv question)
     return jv_false();
 }
 
+static jv lazily(jv call)
+{
+    return run_definition(text_at(call, "module"), text_at(call, "entry"), peek(call, "input"));
+}
+
 static jv serve(const char *name, jv argument)
 {
     static const struct {
@@ -108,6 +114,7 @@ static jv serve(const char *name, jv argument)
         {"untolerated", untolerated, false},
         {"taint_text", taint_text, false},
         {"matches_any", matches_any, false},
+        {"lazily", lazily, false},
     };
     for (size_t i = 0; i < sizeof calls / sizeof *calls; i++) {
         if (!same_text(name, calls[i].name))
@@ -132,8 +139,9 @@ static jv give_answer(jq_state *jq, void *data)
     return is_object(answer) ? value_take(&answer) : fail("a rule has no further input");
 }
 
-void host_attach(jq_state *jq)
+void host_attach(jq_state *jq, jv (*run_lazily)(const char *module, const char *entry, jv input))
 {
+    run_definition = run_lazily;
     jq_set_debug_cb(jq, take_call, NULL);
     jq_set_input_cb(jq, give_answer, NULL);
 }

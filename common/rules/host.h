@@ -10,4 +10,5 @@
 /* The next line may start like this, and then lists the words that make up the script's meaning. */
 #define SCRIPT_MEANS "# means:"
 
-void host_attach(jq_state *jq);
+/* `run_lazily` serves `lazily` of host.jq. It gives all results of the module's definition, or an error. */
+void host_attach(jq_state *jq, jv (*run_lazily)(const char *module, const char *entry, jv input));

@@ -24,10 +24,13 @@ struct rule {
     uint64_t hash;
     double seconds;
     enum rule_trust trust;
+    bool is_called; /* Another rule is waiting for its results. */
     struct rule *older;
 };
 
 static struct rule *newest;
+
+static jv run_lazily(const char *module, const char *entry, jv input);
 
 static char *no_environment[] = {NULL};
 
@@ -88,7 +91,7 @@ struct rule *rule_compile(const char *name, const char *program, jv constants, e
     show_progress(rule);
     jq_set_attr(rule->jq, jv_string("JQ_LIBRARY_PATH"), jv_array());
     if (trust == RULE_OURS)
-        host_attach(rule->jq);
+        host_attach(rule->jq, run_lazily);
     /* After a definition, a user's program can include no module. */
     scoped jv text = jv_string_fmt("%s%s", trust == RULE_OURS ? "" : NO_CLOCK, program);
     rule->error = compile(rule, text_of(text), constants);
@@ -177,13 +180,19 @@ jv rule_run(struct rule *rule, jv input)
     return value_take(&results);
 }
 
+static void write_include(struct buffer *program, const char *module)
+{
+    buffer_add_text(program, "include ");
+    json_write_string(program, module, strlen(module));
+    buffer_add_text(program, "; ");
+}
+
 static struct rule *compile_module(const char *module, const char *entries)
 {
     scoped_buffer program = {0};
     scoped jv names = jv_string_split(jv_string(entries), jv_string(" "));
-    buffer_add_text(&program, "include ");
-    json_write_string(&program, module, strlen(module));
-    buffer_add_text(&program, "; .[0] as $entry | .[1] | ");
+    write_include(&program, module);
+    buffer_add_text(&program, ".[0] as $entry | .[1] | ");
     each_item (name, names)
         buffer_printf(&program, "if $entry == \"%s\" then %s else ", text_of(name), text_of(name));
     buffer_add_text(&program, "error(\"there is no rule \\($entry)\")");
@@ -200,6 +209,35 @@ static struct rule *compiled_module(const char *module, const char *entries)
     if (!known->value)
         known->value = compile_module(module, entries);
     return known->value;
+}
+
+/* This runs within another rule's run, whose limits it shares. Compiling does not count against them. */
+static jv run_lazily(const char *module, const char *entry, jv input)
+{
+    static struct map definitions;
+    scoped jv key = jv_string_fmt("%s %s", module, entry);
+    struct entry *known = map_add(&definitions, text_of(key));
+    if (!known->value) {
+        scoped_buffer program = {0};
+        write_include(&program, module);
+        buffer_add_text(&program, entry);
+        jq_state *caller = guard_switch(NULL);
+        known->value = rule_compile(module, program.bytes, jv_null(), RULE_OURS);
+        guard_switch(caller);
+    }
+    struct rule *rule = known->value;
+    if (failed(rule->error))
+        return jv_copy(rule->error);
+    if (rule->is_called)
+        return fail("%s: %s calls itself through `lazily`", module, entry);
+    rule->is_called = true;
+    jq_start(rule->jq, jv_copy(input), 0);
+    jq_state *caller = guard_switch(rule->jq);
+    jv results = collect(rule);
+    guard_switch(caller);
+    jq_start(rule->jq, jv_null(), 0);
+    rule->is_called = false;
+    return results;
 }
 
 void rule_prepare(const char *module, const char *entries)

@@ -97,7 +97,7 @@ load widget
 
 @test "a rule that fails, loops or grows holds only its own resource" {
   local fail
-  for fail in claim judge judge-loop judge-grow; do
+  for fail in claim judge judge-loop judge-grow judge-lazy-loop judge-lazy-self; do
     { widget bad "{fail: \"$fail\"}"; widget good; } >in.yaml
     run -1 through in.yaml --rule-timeout "${RULE_TIMEOUT:-1s}"
     [[ $output == *'in.yaml:2: Widget/bad: '* ]]

@@ -1,20 +1,14 @@
 # The nvidia family's validation: what each node gets, and whether each resource is accepted.
 # docs/reference/nvidia.md has the rules in words.
 # A claim holds only what bears on nodes or on other resources, so most edits run `judge` alone.
+include "common/jq/host";
 include "common/jq/k8s";
-include "validator/rules/nvidia/driver";
-include "validator/rules/nvidia/managers";
-include "validator/rules/nvidia/policy";
-include "validator/rules/nvidia/place";
 
-def claim:
-  .family.namespace as $namespace
-  | .resource
-  | {kind, name: .metadata.name, paused: is_paused}
-    + if .kind == "NVIDIADriver" then driver_claim($namespace)
-      elif .kind == "ClusterPolicy" then policy_claim($namespace)
-        + {wantsDriver: (.spec.driver.enabled != false), byKernel: .spec.driver.usePrecompiled}
-      else cluster_claim($namespace) end;
+def _from($file; $entry): lazily("validator/rules/nvidia/\($file)"; $entry);
+
+def _claim_or_judge: _from(if .resource.kind == "NVIDIADriver" then "driver" else "policy" end; "claim_or_judge");
+
+def claim: (.resource | {kind, name: .metadata.name, paused: is_paused}) + _claim_or_judge;
 
 # In: the context's rows. Out: null on other clusters.
 def _openshift:
@@ -45,7 +39,7 @@ def facts:
       openshift: (.context | _openshift),
       grace: ($family.options["discovery-grace"] | or_default(300) | tonumber) };
 
-def place: place_class;
+def place: _from("place"; "place_class");
 
 # A Lease guards one namespace, so an operator in another may still be at work.
 def _elsewhere:
@@ -56,18 +50,4 @@ def _elsewhere:
         fix: ("run rigger in namespace \($namespace); to move them instead, stop the operator there, delete its"
               + " operands and remove status.namespace from \((.facts.policy // .facts.cluster).key)") }] };
 
-# In: the verdict of a ClusterPolicy or GPUCluster. Whether it names no nodes, and ranks no systems by their number.
-def _ignores_nodes:
-  .accepted and (.deleted or .nodeFaults | not)
-  and all(.roles[]? | values; .fault == null and .warnings == []
-          and all(.pools[]; (.systems | length) < 2 and (.others | length) < 2));
-
-def judge:
-  {needs: (.claim.needs // [])}
-  + if .facts.elsewhere then _elsewhere
-    elif .resource.kind == "NVIDIADriver" then judge_driver
-    else
-      (if .resource.kind == "ClusterPolicy" then judge_policy else judge_cluster end)
-      + ((node_faults | given | {nodeFaults: .}) // {})
-      | .ignoresNodes = _ignores_nodes
-    end;
+def judge: {needs: (.claim.needs // [])} + if .facts.elsewhere then _elsewhere else _claim_or_judge end;

@@ -1,15 +1,14 @@
 # The nvidia family's two rules. They only hand out the work: the driver is in driver/, the rest beside this file.
+include "common/jq/host";
 include "renderer/templates/nvidia/finish";
-include "renderer/templates/nvidia/policy";
-include "renderer/templates/nvidia/cluster";
-include "renderer/templates/nvidia/driver/standalone";
-include "renderer/templates/nvidia/driver/policy";
-include "renderer/templates/nvidia/driver/digest";
-include "renderer/templates/nvidia/driver/volumes";
+include "renderer/templates/nvidia/driver/pools";
+include "renderer/templates/nvidia/driver/roles";
+
+def _from($file; $entry): lazily("renderer/templates/nvidia/\($file)"; $entry);
 
 def _with($more): .parts += $more.parts | .keep += $more.keep | .remove += $more.remove | .warnings += $more.warnings;
 
-def _plan_driver: standalone_plan + (.verdict | {finalizers, annotations});
+def _plan_driver: _from("driver/standalone"; "standalone_plan") + (.verdict | {finalizers, annotations});
 
 # The finalizer of a deleted NVIDIADriver or ClusterPolicy goes with its last driver DaemonSet. Kubernetes removes the
 # other objects after that.
@@ -22,12 +21,12 @@ def _plan_deleted:
 
 def _plan_policy:
   policy_driver_plan as $driver
-  | (policy_plan | _with($driver)) + (.verdict | {finalizers, annotations});
+  | (_from("policy"; "policy_plan") | _with($driver)) + (.verdict | {finalizers, annotations});
 
 def _plan_cluster:
-  if .verdict.held and (.resource.metadata.deletionTimestamp | not)
-  then cluster_plan | {finalizers, parts: [], prune: false}
-  else cluster_plan end;
+  (.verdict.held and (.resource.metadata.deletionTimestamp | not)) as $held
+  | _from("cluster"; "cluster_plan")
+  | if $held then {finalizers, parts: [], prune: false} else . end;
 
 # The DaemonSet of a staged rollout's candidate is made and removed by the applier.
 def plan:
@@ -41,6 +40,6 @@ def finish:
   .input as $input
   | finish_object
   | if .kind != "DaemonSet" then .
-    elif $input.digestFromPod then with_pod_digest($input)
-    elif $input.policyVgpuManager then .spec.template.spec |= in_vgpu_manager_order
+    elif $input.digestFromPod then {daemonset: ., $input} | _from("driver/digest"; "with_pod_digest")
+    elif $input.policyVgpuManager then .spec.template.spec |= _from("driver/volumes"; "in_vgpu_manager_order")
     else . end;

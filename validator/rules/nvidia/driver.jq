@@ -42,9 +42,11 @@ def _settings:
   { default: (.default // false), form: driver_form(.driverType // "gpu"; .usePrecompiled),
     selector: (.nodeSelector // {"nvidia.com/gpu.present": "true"}) };
 
-# In: the resource.
-def driver_claim($namespace):
-  (.spec | _settings) as $fresh
+# In: the input of `claim`.
+def _claim:
+  .family.namespace as $namespace
+  | .resource
+  | (.spec | _settings) as $fresh
   | (if is_paused then last_accepted($fresh) else $fresh end) + deletion_claim
     + {auto: (.spec | _auto_upgrades), invalid: ([_invalid] != []), needs: (.spec | _needs | map(need_key($namespace)))}
   | if .default or .deleted or .invalid then del(.selector)
@@ -118,7 +120,7 @@ def _accepted:
         warnings: [($views | discovery_warnings), ($spec | _needs | missing_keys($input))],
         files: ($spec | _needs | config_files($input)), openshift: $facts.openshift, hostRoot: ($facts | _host_root) };
 
-def judge_driver:
+def _judge:
   [_faults] as $faults
   | {upgrade: (.resource.spec | _auto_upgrades as $on | .upgradePolicy | upgrade_policy($on; "spec.upgradePolicy"))}
     + if .claim.deleted then judge_deleted
@@ -130,3 +132,6 @@ def judge_driver:
       end
   # The ClusterPolicy has disabled it, so its refusal does not keep its nodes from moving to the policy's driver.
   | if .state == "disabled" then .upgrade = {enabled: false, yields: true} else . end;
+
+# In: the input of either rule. They are one program, because they share much of their code.
+def claim_or_judge: if has("claim") then _judge else _claim end;

@@ -3,6 +3,7 @@ include "common/jq/k8s";
 include "validator/rules/nvidia/configs";
 include "validator/rules/nvidia/discovery";
 include "validator/rules/nvidia/lifecycle";
+include "validator/rules/nvidia/managers";
 include "validator/rules/nvidia/pools";
 include "validator/rules/nvidia/views";
 
@@ -48,17 +49,21 @@ def _settings:
 def _may_upgrade:
   (.driver.upgradePolicy.autoUpgrade // false) and (.sandboxWorkloads.enabled or .driver.useNvidiaDriverCRD | not);
 
-# In: the resource.
-def policy_claim($namespace):
-  (.spec | _settings) as $fresh
+# In: the input of `claim`, here and in the next.
+def _policy_claim:
+  .family.namespace as $namespace
+  | .resource
+  | (.spec | _settings) as $fresh
   | (if is_paused or [.spec | _spec_faults] != [] then last_accepted($fresh) else $fresh end) + deletion_claim
     + {created: .metadata.creationTimestamp, namespace: .status.namespace}
-    + (.spec | { auto: (_has_driver and _may_upgrade),
+    + (.spec | { auto: (_has_driver and _may_upgrade), wantsDriver: (.driver.enabled != false),
+                 byKernel: .driver.usePrecompiled,
                  needs: ((_driver_needs + _vgpu_needs + operand_configs | map(need_key($namespace)))
                          + ["Namespace/\($namespace)"]) });
 
-# In: a GPUCluster.
-def cluster_claim($namespace): {namespace: .status.namespace, needs: [.spec | exporter_configs | need_key($namespace)]};
+def _cluster_claim:
+  .family.namespace as $namespace
+  | .resource | {namespace: .status.namespace, needs: [.spec | exporter_configs | need_key($namespace)]};
 
 # In: views. Out: their container runtimes, in upstream's order of preference.
 def _runtimes:
@@ -164,7 +169,7 @@ def _accepted:
         objects: {($namespace): {metadata: {labels: (.objects[$namespace].metadata.labels
                                                      | {"openshift.io/cluster-monitoring"} | del(.[] | nulls))}}} };
 
-def judge_policy:
+def _judge_policy:
   [_faults] as $faults
   # The upgrade also takes a driver that is disabled off its last nodes.
   | (.claim.auto or ((.resource.spec | _may_upgrade) and any(.views[]; .leaves))) as $auto
@@ -184,7 +189,7 @@ def judge_policy:
     end;
 
 # It is `held` rather than refused beside a ClusterPolicy, as its finalizer must still come and go.
-def judge_cluster:
+def _judge_cluster:
   . as $input
   | { accepted: true, cluster: _cluster, gates: _gates,
       warnings: [[.resource.spec | exporter_configs] | missing($input), missing_keys($input)],
@@ -194,3 +199,18 @@ def judge_cluster:
            faults: [{ cause: ("A ClusterPolicy CR \(.facts.policy.name | tojson) exists; a ClusterPolicy CR and"
                               + " GPUCluster CR may not exist at the same time"),
                       fix: "delete one of them" }] } end;
+
+# In: the verdict of a ClusterPolicy or GPUCluster. Whether it names no nodes, and ranks no systems by their number.
+def _ignores_nodes:
+  .accepted and (.deleted or .nodeFaults | not)
+  and all(.roles[]? | values; .fault == null and .warnings == []
+          and all(.pools[]; (.systems | length) < 2 and (.others | length) < 2));
+
+def _judge:
+  (if .resource.kind == "ClusterPolicy" then _judge_policy else _judge_cluster end)
+  + ((node_faults | given | {nodeFaults: .}) // {})
+  | .ignoresNodes = _ignores_nodes;
+
+# In: the input of either rule. They are one program, because they share much of their code.
+def claim_or_judge:
+  if has("claim") then _judge elif .resource.kind == "ClusterPolicy" then _policy_claim else _cluster_claim end;

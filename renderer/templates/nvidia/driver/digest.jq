@@ -46,7 +46,9 @@ def digest:
 def settled_digest($live; variants):
   {fields: ., digest: digest} as $wanted
   | if $live == null or $live == $wanted.digest then $wanted
-    else [. + variants | {fields: ., digest: digest} | select(.digest == $live)][0] // $wanted end;
+    else
+      [[. + variants] - [.] | .[] | {fields: ., digest: digest} | select(.digest == $live)][0] // $wanted
+    end;
 
 # A ClusterPolicy's driver is hashed from its finished pod. Upstream merges environment variables by name, except for
 # the last $appended of them, which are OpenShift's proxy settings.
@@ -75,10 +77,12 @@ def _pod_fields($proxies):
       HostRoot: (.volumes[] | select(.name == "host-root") | .hostPath.path),
       SecretEnvSource: $driver.envFrom[0].secretRef.name };
 
-# In: a finished DaemonSet. `$input.deployed` has the deployed `digest` where that may matter, and the `manager` image
-# if it is a default that has changed since.
-def with_pod_digest($input):
-  .spec.template.spec |=
+# In: a finished `daemonset` and its part's `input`. `input.deployed` has the deployed `digest` where that may matter,
+# and the `manager` image if it is a default that has changed since. Out: the DaemonSet.
+def with_pod_digest:
+  .input as $input
+  | .daemonset
+  | .spec.template.spec |=
     ( .containers[0] as $driver
       | ( _pod_fields($input.proxies)
           | settled_digest($input.deployed.digest;

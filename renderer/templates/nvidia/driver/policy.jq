@@ -1,30 +1,10 @@
-# A ClusterPolicy's own driver and vGPU manager: the states state-driver and state-vgpu-manager.
+# Deploys a ClusterPolicy's own driver or vGPU manager. Each is a role, as roles.jq describes them.
 include "common/jq/k8s";
 include "renderer/templates/nvidia/sections";
 include "renderer/templates/nvidia/driver/ignored";
 include "renderer/templates/nvidia/driver/pools";
+include "renderer/templates/nvidia/driver/roles";
 include "renderer/templates/nvidia/driver/volumes";
-
-# A role is one of the two things that this file deploys. `field` is its section of the spec, and `gate` the last word
-# of the nvidia.com/gpu.deploy label that its nodes have.
-def _roles:
-  {state: "state-driver", field: "driver", manager: "manager", account: "nvidia-driver", gate: "driver",
-   variable: "DRIVER_IMAGE"},
-  {state: "state-vgpu-manager", field: "vgpuManager", manager: "driverManager", account: "nvidia-vgpu-manager",
-   gate: "vgpu-manager", variable: "VGPU_MANAGER_IMAGE", policyVgpuManager: true};
-
-# In: the input of `plan`. Out: the role's deployed DaemonSets, by name.
-def _deployed($role):
-  "DaemonSet/\(.family.namespace)/" as $prefix
-  | .existing | with_entries(.key |= ltrimstr($prefix) | select(.key | startswith("\($role.account)-daemonset")));
-
-# The keys of what the role has besides DaemonSets.
-def _supporting_keys($role):
-  .family.namespace as $namespace
-  | (("ServiceAccount", "Role", "RoleBinding") | "\(.)/\($namespace)/\($role.account)"),
-    (("ClusterRole", "ClusterRoleBinding", "SecurityContextConstraints") | "\(.)/\($role.account)"),
-    ( select($role.policyVgpuManager | not)
-      | "ConfigMap/\($namespace)/" + ("nvidia-driver-startup-probe", "gpu-operator-trusted-ca") );
 
 # In: pools. Out: each with the name of its DaemonSet. Two kernels may differ only in their architecture, which the name
 # leaves out. The one that is deployed, or else the first, keeps the plain name, and the other gets a hash added.
@@ -177,12 +157,6 @@ def _describe($role; $pool; $live):
   | .warnings += [$others[].value.warnings[]?]
   | .variants = ($others | map(.value |= del(.warnings)) | from_entries);
 
-# In: the input of `plan`. Out: {keep, remove} for the role's DaemonSets that are not among $wanted.
-def _retired($deployed; $wanted):
-  . as {$family, $verdict}
-  | $deployed | with_entries(select(.key | IN($wanted[]) | not) | .key |= "DaemonSet/\($family.namespace)/\(.)")
-  | retired($verdict.occupied);
-
 def _access_part($role):
   .verdict.openshift as $openshift
   | { name: "\($role.state)/access",
@@ -198,7 +172,7 @@ def _deploy($role; $deployed):
   .verdict.roles[$role.field] as $role_verdict
   | "DaemonSet/\(.family.namespace)/" as $prefix
   | [$role_verdict.pools | _named("\($role.account)-daemonset"; $deployed)] as $named
-  | _retired($deployed; [$named[].daemonset]) as $retired
+  | role_retired($deployed; [$named[].daemonset]) as $retired
   # The DaemonSets of all kernels select the same pods, so one would adopt another's orphan and delete it as misplaced.
   # A new DaemonSet then gets a pod selector of its own. A deployed one's summary has `apart` if it has such a selector.
   | ((any($retired.remove[]; . == "Orphan") and ($named | length) > 1) or ($deployed | map(.apart) | any))
@@ -216,22 +190,9 @@ def _deploy($role; $deployed):
     + if $pools != [] and all($pools[]; .input) then $retired
       else {keep: [$prefix + (($deployed | keys) - [$pools[].input.name])[]]} end;
 
-# A role that is off keeps its ServiceAccount and files while pods of it may run. Once NVIDIADrivers have taken over
-# they are kept for good, as orphans of upstream's DaemonSet may still use them.
-def _wind_down($role; $deployed):
-  _retired($deployed; []) as $retired
-  | ($retired.keep != [] or .resource.spec.driver.useNvidiaDriverCRD) as $needed
-  | $retired + {keep: ($retired.keep + [select($needed) | _supporting_keys($role)])};
-
-# In: the input of `plan`. Out: as `_deploy`, with a warning for each field that the role ignores.
-def _role_plan($role; $deployed):
-  [select($role.policyVgpuManager | not) | .resource.spec | policy_driver_ignored] as $ignored
+# In: the input of `plan`, with the `role` and its `deployed` DaemonSets. Out: as `_deploy`, with a warning for each
+# field that the role ignores.
+def role_plan:
+  . as {$role, $deployed}
+  | [select($role.policyVgpuManager | not) | .resource.spec | policy_driver_ignored] as $ignored
   | _deploy($role; $deployed) | .warnings += $ignored;
-
-# Out: {parts, keep, remove, warnings}.
-def policy_driver_plan:
-  [ _roles as $role
-    | _deployed($role) as $deployed
-    | if .verdict.roles[$role.field] then _role_plan($role; $deployed) else _wind_down($role; $deployed) end ]
-  | { parts: ([.[].parts[]?] | map(select(. != guard_part)) + [map(select(. == guard_part))[0] | values]),
-      keep: [.[].keep[]?], warnings: [.[].warnings[]?], remove: (map(.remove) | add // {}) };

@@ -36,15 +36,19 @@ def _named_pools:
   | "DaemonSet/\($family.namespace)/" as $prefix
   | [ $existing | to_entries | sort_by(.value.unowned, .key)[]
       | select(.key | startswith("\($prefix)nvidia-\($resource.spec.driverType // "gpu")-driver-")) ] as $deployed
-  | [.verdict.pools[] as $pool | {$pool, names: ($resource | _daemonset_names($pool))}]
-  | (reduce .[].names[0] as $name ({}; .[$name] += 1)) as $uses
-  | .[]
-  | . as {$pool, names: [$upstream, $own]}
-  | [$deployed[] | select(.value | _serves($pool)) | .key | ltrimstr($prefix)] as $serving
-  | { $pool,
-      name: ( $serving[0]
-              // if $uses[$upstream] == 1 and ($existing[$prefix + $upstream] | pool_of) == null then $upstream
-                 else $own end ) };
+  | [ .verdict.pools[] as $pool
+      | {$pool, name: [$deployed[] | select(.value | _serves($pool)) | .key | ltrimstr($prefix)][0]} ]
+  | if all(.name) then .[]
+    else
+      map(.pool as $pool | . + {names: ($resource | _daemonset_names($pool))})
+      | (reduce .[].names[0] as $name ({}; .[$name] += 1)) as $uses
+      | .[]
+      | .names as [$upstream, $own]
+      | { pool,
+          name: ( .name
+                  // if $uses[$upstream] == 1 and ($existing[$prefix + $upstream] | pool_of) == null then $upstream
+                     else $own end ) }
+    end;
 
 def _account($pool):
   (.spec | if _is_vgpu_host then "vgpu-manager" else "\(.driverType // "gpu")-driver" end) as $type

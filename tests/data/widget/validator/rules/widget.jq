@@ -1,6 +1,14 @@
+include "common/jq/host";
+
+def forever: forever;
+
+def itself: lazily("validator/rules/widget"; "itself");
+
 def _fail_in($rule; $asked):
   if $asked == $rule then error("asked to fail")
-  elif $asked == "\($rule)-loop" then def forever: forever; forever
+  elif $asked == "\($rule)-loop" then forever
+  elif $asked == "\($rule)-lazy-loop" then try lazily("validator/rules/widget"; "forever") catch forever
+  elif $asked == "\($rule)-lazy-self" then lazily("validator/rules/widget"; "itself")
   elif $asked == "\($rule)-grow" then [range(1e12)]
   else .
   end;

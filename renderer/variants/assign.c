@@ -11,9 +11,10 @@
 
 struct assignment {
     struct nodes *nodes;
-    struct census *census;
-    struct planned *resource;
-    jv decided; /* This is the set of the keys of the node labels that have been decided on. */
+    struct census census;
+    const struct planned *resource;
+    jv findings; /* for that resource */
+    jv decided;  /* This is the set of the keys of the node labels that have been decided on. */
 };
 
 /* Whether the operand belongs on the nodes, even if a manager has stopped it for now. */
@@ -50,14 +51,14 @@ static void note_matches(struct assignment *work, jv base, jv variant)
         scoped jv identity = overlay_identity(overlay);
         if (labels_hold(work->nodes->labels, peek(overlay, "nodes")) ||
             has_text(peek(variant, "overlays"), text_at(overlay, "name")))
-            put(&work->census->matched, jv_true(), text_of(identity));
+            put(&work->census.matched, jv_true(), text_of(identity));
     }
 }
 
 static void note_choice(struct assignment *work, jv base, const struct choice *choice)
 {
     note_matches(work, base, choice->variant);
-    findings_add_choice(&work->resource->findings, base, choice);
+    findings_add_choice(&work->findings, base, choice);
     put(&work->decided, jv_true(), text_at(base, "due"));
     if (!is_paused(work, base))
         nodes_set_label(work->nodes, text_at(base, "due"), choice->due ? "true" : "");
@@ -71,7 +72,7 @@ static jv key_of(jv base, const char *id)
 /* Tells the status which DaemonSet should have a pod on the nodes, and a plan whose pod they would lose. */
 static void note_route(struct assignment *work, jv base, const char *from, const char *to, bool runs)
 {
-    jv *findings = &work->resource->findings;
+    jv *findings = &work->findings;
     scoped jv source = key_of(base, from), target = key_of(base, to);
     if (*from || *to) {
         findings_add_fact(findings, text_at(base, "key"), "shared");
@@ -105,12 +106,12 @@ static void assign_operand(struct assignment *work, jv base)
         handover_step(nodes, key, label, id, served);
     put(&work->decided, jv_true(), label);
     if (*value || *id)
-        findings_add_split(&work->resource->findings, base);
+        findings_add_split(&work->findings, base);
     note_route(work, base, present, id, runs);
     if (!same_text(value, id)) {
         scoped jv target = key_of(base, id);
-        findings_add_fact(&work->resource->findings, text_of(target), "shared");
-        findings_add_fact(&work->resource->findings, text_of(target), "awaited");
+        findings_add_fact(&work->findings, text_of(target), "shared");
+        findings_add_fact(&work->findings, text_of(target), "awaited");
     }
     jv_free(choice.variant);
 }
@@ -138,8 +139,12 @@ static void assign_driver(struct assignment *work, jv base)
     jv_free(choice.variant);
 }
 
-static void assign_resource(struct assignment *work, const char *key)
+/* Gives the resource's findings, or null. */
+static jv assign_resource(struct assignment *work, const char *key, const struct planned *resource)
 {
+    if (!resource || !same(peek(resource->input, "verdict", "family"), peek(work->nodes->family, "name")))
+        return jv_null();
+    work->resource = resource;
     bool has_driver = same_text(key, text_at(work->nodes->placement, "upgrade"));
     each_item (base, work->resource->bases) {
         jv assignment = peek(work->nodes->placement, "assignment");
@@ -148,6 +153,7 @@ static void assign_resource(struct assignment *work, const char *key)
         else if (has_driver && is_object(assignment) && labels_hold(peek(base, "selector"), assignment))
             assign_driver(work, base);
     }
+    return value_take(&work->findings);
 }
 
 /* Lends a deployed variant that selects on that label, or null. */
@@ -193,15 +199,24 @@ static void note_occupied(const struct nodes *nodes, struct census *census)
     put(&census->occupied, jv_true(), pools_present(nodes));
 }
 
-void assign_variants(struct nodes *nodes, const struct map *resources, struct census *census)
+static void add_findings(jv *by_resource, struct assignment *work, const char *key, const struct planned *resource)
 {
-    struct assignment work = {nodes, census, NULL, jv_object()};
-    note_occupied(nodes, census);
-    each_entry (entry, resources) {
-        work.resource = entry->value;
-        if (same(peek(work.resource->input, "verdict", "family"), peek(nodes->family, "name")))
-            assign_resource(&work, entry->key);
-    }
+    jv findings = assign_resource(work, key, resource);
+    if (!is_null(findings))
+        put(by_resource, findings, key);
+}
+
+jv assign_variants(struct nodes *nodes, const struct resources *resources)
+{
+    struct assignment work = {nodes, {jv_object(), jv_object()}, NULL, jv_null(), jv_object()};
+    jv findings = jv_object();
+    scoped jv governor = copy_at(nodes->placement, "upgrade");
+    note_occupied(nodes, &work.census);
+    each_entry (entry, &resources->with_operands)
+        add_findings(&findings, &work, entry->key, entry->value);
+    if (!map_find(&resources->with_operands, text_of(governor)))
+        add_findings(&findings, &work, text_of(governor), map_get(&resources->all, text_of(governor)));
     settle_leftovers(&work);
     jv_free(work.decided);
+    return object_of("occupied", work.census.occupied, "matched", work.census.matched, "findings", findings);
 }

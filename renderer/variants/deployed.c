@@ -1,12 +1,15 @@
 #include "renderer/variants/deployed.h"
 
+#include "common/base/index.h"
 #include "common/format/placement.h"
 #include "common/format/variant.h"
 #include "common/stage/object.h"
 #include "common/stage/table.h"
 
 static jv by_id, id_by_key;
-static jv bases; /* By key, this has the facts of each base that was asked for and that exists. */
+static struct index ids_by_owner;
+static jv missing; /* This is the set of the keys of the bases that were asked for and did not exist. */
+static jv bases;   /* By key, this has the facts of each base that was asked for and that exists. */
 
 static jv variant_facts(const char *key, jv metadata)
 {
@@ -32,11 +35,13 @@ static bool update_variant(const char *key)
     scoped jv facts = variant_facts(key, metadata);
     if (same(facts, deployed_variant_at(key)))
         return false;
+    index_set(&ids_by_owner, text_at(id_by_key, key), NULL);
     drop(&by_id, text_at(id_by_key, key));
     drop(&id_by_key, key);
     if (is_object(facts)) {
         put(&id_by_key, copy_at(facts, "id"), key);
         put(&by_id, jv_copy(facts), text_at(facts, "id"));
+        index_set(&ids_by_owner, text_at(facts, "id"), text_at(facts, "owner"));
     }
     return true;
 }
@@ -54,11 +59,13 @@ static jv base_facts(const char *key)
         jv_bool(object_paused(row)));
 }
 
-/* A DaemonSet that nobody has asked for yet may be a base that has just been made. */
 static bool update_base(const char *key)
 {
-    if (is_null(peek(bases, key)))
-        return true;
+    if (is_null(peek(bases, key))) {
+        bool was_missed = true_at(missing, key);
+        drop(&missing, key);
+        return was_missed;
+    }
     scoped jv facts = base_facts(key);
     if (same(facts, peek(bases, key)))
         return false;
@@ -83,6 +90,12 @@ jv deployed_variants(void)
     return by_id;
 }
 
+jv deployed_variant_of(jv owner, size_t position)
+{
+    const char *id = index_member(&ids_by_owner, text_of(owner), position);
+    return id ? peek(by_id, id) : jv_null();
+}
+
 jv deployed_variant_at(const char *key)
 {
     return peek(by_id, text_at(id_by_key, key));
@@ -92,5 +105,7 @@ jv deployed_base(const char *key)
 {
     if (is_null(peek(bases, key)) && table_has(table("object"), key))
         put(&bases, base_facts(key), key);
+    else if (is_null(peek(bases, key)))
+        put(&missing, jv_true(), key);
     return peek(bases, key);
 }

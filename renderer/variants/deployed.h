@@ -2,7 +2,7 @@
 #pragma once
 #include "common/base/value.h"
 
-/* Follows the changed rows. Returns true if any of the three functions below would now answer differently. */
+/* Follows the changed rows. Returns true if a function below would now give another answer than it has given. */
 bool deployed_update(void);
 /* Lends the variants by their ids. Each has `id`, `key`, the key of its `base`, the key of its node `label`, the UID of
  * its `owner`, its `overlays`, the value of its `trait` or "", and `driver`. */
@@ -15,3 +15,6 @@ jv deployed_variant_at(const char *key);
  *   placed     it selects its nodes by rigger's labels for drivers;
  *   paused     it has the annotation rigger/paused. */
 jv deployed_base(const char *key);
+/* Lends one of the variants that the resource with this UID controls, in the order of their ids, or null past the last.
+ */
+jv deployed_variant_of(jv owner, size_t position);

@@ -124,9 +124,8 @@ jv findings_applied(jv findings, const struct census *census, jv plan, jv bases,
     add_sorted(&result, "parts", peek(findings, "parts"));
     add_sorted(&result, "warnings", peek(findings, "warnings"));
     add_unmatched(&result, census, bases);
-    scoped jv ids = sorted_keys(deployed_variants());
-    each_item (id, ids) {
-        jv variant = peek_field(deployed_variants(), id);
+    for (size_t i = 0; is_object(deployed_variant_of(uid, i)); i++) {
+        jv variant = deployed_variant_of(uid, i);
         if (same(peek(variant, "owner"), uid) && is_null(peek(findings, "parts", text_at(variant, "key"))))
             retire(&result, census, bases, variant);
     }

@@ -2,20 +2,23 @@
 
 #include "common/base/fingerprint.h"
 #include "common/format/variant.h"
+#include "common/program/counters.h"
 #include "common/stage/stage.h"
 #include "renderer/overlay.h"
 #include "renderer/variants/assign.h"
 #include "renderer/variants/bases.h"
 #include "renderer/variants/deployed.h"
+#include "renderer/variants/tally.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static struct map resources; /* This maps a resource's key to its struct planned. */
-static struct map labelled;  /* This is the set of the classes that have a label for variants. */
-static bool in_use;          /* There is an overlay for some nodes, a variant, or such a class. */
-static bool amended;         /* The published placements may differ from the validator's. */
-static bool due;
+static struct resources resources;
+static struct map labelled; /* This is the set of the classes that have a label for variants. */
+static bool in_use;         /* There is an overlay for some nodes, a variant, or such a class. */
+static bool amended;        /* The published placements may differ from the validator's. */
+static jv families;         /* by name, what variants need of the family's row */
+static bool all_due;        /* Something has changed that may concern any class. */
 
 bool splits_follow(void)
 {
@@ -26,17 +29,22 @@ bool splits_follow(void)
         else
             map_remove(&labelled, class->key);
     }
-    due |= deployed_update();
-    due |= table("class")->changes.count + table(AMENDED)->changes.count + table("family")->changes.count > 0;
+    all_due |= deployed_update() || table("family")->changes.count;
     bool was_in_use = in_use;
     in_use = overlays_name_nodes() || size_of(deployed_variants()) || labelled.count;
+    all_due |= in_use != was_in_use;
     return in_use != was_in_use;
 }
 
 jv splits_existing(jv existing)
 {
     jv result = jv_copy(existing);
-    scoped jv ids = sorted_keys(deployed_variants());
+    scoped jv among = jv_object();
+    each_field (key, summary, existing) {
+        if (is_object(deployed_variant_at(text_of(key))))
+            put(&among, jv_true(), text_at(deployed_variant_at(text_of(key)), "id"));
+    }
+    scoped jv ids = sorted_keys(among);
     each_item (id, ids) {
         jv variant = peek_field(deployed_variants(), id), summary = peek(existing, text_at(variant, "key"));
         drop(&result, text_at(variant, "key"));
@@ -57,7 +65,7 @@ static bool declares_variants(jv plan)
 static void forget(struct planned *resource)
 {
     if (resource)
-        jv_free(JV_ARRAY(resource->input, resource->plan, resource->by_part, resource->bases, resource->findings));
+        jv_free(JV_ARRAY(resource->input, resource->plan, resource->by_part, resource->bases));
     free(resource);
 }
 
@@ -75,49 +83,114 @@ static void find_bases(struct planned *resource, jv context, jv known)
 
 bool splits_take(const char *key, jv context, jv input, jv plan)
 {
-    struct planned *before = map_remove(&resources, key);
+    struct planned *before = map_remove(&resources.all, key);
+    map_remove(&resources.with_operands, key);
     bool takes = is_object(plan) && true_at(input, "verdict", "accepted") && (in_use || declares_variants(plan));
     if (takes) {
-        struct planned *resource = map_add(&resources, key)->value = allocate(sizeof *resource);
-        *resource = (struct planned){jv_copy(input), jv_copy(plan), jv_object(), jv_array(), jv_null(), 0};
+        struct planned *resource = map_add(&resources.all, key)->value = allocate(sizeof *resource);
+        *resource = (struct planned){jv_copy(input), jv_copy(plan), jv_object(), jv_array(), 0};
         drop(&resource->input, "existing");
         find_bases(resource, context, before ? before->by_part : jv_null());
+        each_item (base, resource->bases) {
+            if (is_null(peek(base, "pool")))
+                map_add(&resources.with_operands, key)->value = resource;
+        }
     }
-    due |= takes || before;
+    all_due |= takes || before;
     forget(before);
     return takes;
 }
 
-static void place_class(jv family, const char *id, jv class, struct census *census)
+/* Gives what the class yields for the family, or null. */
+static jv place_for_family(jv family, const char *id, jv class)
 {
     scoped jv key = jv_string_fmt("%s/%s", text_at(family, "name"), id);
+    if (is_null(class)) {
+        table_put_text(table("placement"), text_of(key), table_text(table(AMENDED), text_of(key)));
+        return jv_null();
+    }
     scoped jv placement = table_get(table(AMENDED), text_of(key));
     struct nodes nodes = nodes_open(family, class, placement);
-    if (true_at(family, "synced") && is_object(class))
-        assign_variants(&nodes, &resources, census);
+    jv yield = true_at(family, "synced") ? assign_variants(&nodes, &resources) : jv_null();
     if (is_object(nodes.placement)) {
         put(&nodes.placement, copy_at(family, "name"), "family");
         put(&nodes.placement, jv_string(id), "class");
     }
     table_put(table("placement"), text_of(key), nodes.placement);
     nodes_close(&nodes);
+    return yield;
 }
 
-static void place_all(struct census *census)
+/* Returns true if the tally has changed. */
+static bool place_class(const char *id)
 {
-    scoped jv families = jv_array();
-    each_row (family, table("family"))
-        push(&families, table_get(table("family"), family->key));
+    scoped jv class = table_get(table("class"), id);
+    scoped jv yields = is_null(class) ? jv_null() : jv_array();
+    each_field (name, family, families) {
+        jv yield = place_for_family(family, id, class);
+        if (!is_null(yield))
+            push(&yields, yield);
+    }
+    counters_add("variant_classes_total", 1);
+    return tally_set(id, yields);
+}
+
+static void read_families(void)
+{
+    value_replace(&families, jv_object());
+    each_row (row, table("family")) {
+        struct span text = table_text(table("family"), row->key), data = json_field(text, "data");
+        jv used = object_of("variants", json_at(data, "variants"), "upgrade", json_at(data, "upgrade"));
+        put(&families,
+            object_of("name", json_at(text, "name"), "synced", json_at(text, "synced"), "offline",
+                      json_at(text, "offline"), "data", used),
+            row->key);
+    }
+}
+
+/* A placement of a family that is gone is no longer amended. */
+static void restore_strays(void)
+{
     each_row (row, table("placement")) {
-        scoped jv class = json_at(table_text(table("placement"), row->key), "class");
         scoped jv family = json_at(table_text(table("placement"), row->key), "family");
-        if (!table_has(table("class"), text_of(class)) || !table_has(table("family"), text_of(family)))
+        if (!table_has(table("family"), text_of(family)))
             table_put_text(table("placement"), row->key, table_text(table(AMENDED), row->key));
     }
-    each_row (row, table("class")) {
-        scoped jv class = table_get(table("class"), row->key);
-        each_item (family, families)
-            place_class(family, row->key, class, census);
+}
+
+/* Places the classes that this commit may concern. Returns true if the tally has changed. */
+static bool place_classes(void)
+{
+    struct map due = {0};
+    each_change (class, table("class"))
+        map_add(&due, class->key);
+    each_change (row, table(AMENDED))
+        map_add(&due, strchr(row->key, '/') ? strchr(row->key, '/') + 1 : "");
+    if (all_due) {
+        read_families();
+        restore_strays();
+        each_row (class, table("class"))
+            map_add(&due, class->key);
+    }
+    bool changed = false;
+    each_entry (class, &due)
+        changed |= place_class(class->key);
+    map_clear(&due, NULL);
+    return changed;
+}
+
+static void publish_plans(void (*publish)(const char *key, jv input, jv plan))
+{
+    scoped jv all = tally_sum();
+    struct census census = {peek(all, "occupied"), peek(all, "matched")};
+    each_entry (entry, &resources.all) {
+        struct planned *resource = entry->value;
+        scoped jv plan = findings_applied(peek(all, "findings", entry->key), &census, resource->plan, resource->bases,
+                                          peek(resource->input, "verdict", "uid"));
+        uint64_t fingerprint = fingerprint_value(plan);
+        if (fingerprint != resource->published)
+            publish(entry->key, resource->input, plan);
+        resource->published = fingerprint;
     }
 }
 
@@ -125,23 +198,13 @@ void splits_update(void (*publish)(const char *key, jv input, jv plan))
 {
     each_change (row, table(AMENDED))
         table_put_text(table("placement"), row->key, table_text(table(AMENDED), row->key));
-    bool is_needed = in_use || resources.count;
-    if (due && (is_needed || amended)) {
-        struct census census = {jv_object(), jv_object()};
-        place_all(&census);
-        each_entry (entry, &resources) {
-            struct planned *resource = entry->value;
-            scoped jv findings = value_take(&resource->findings);
-            scoped jv plan = findings_applied(findings, &census, resource->plan, resource->bases,
-                                              peek(resource->input, "verdict", "uid"));
-            uint64_t fingerprint = fingerprint_value(plan);
-            if (fingerprint != resource->published)
-                publish(entry->key, resource->input, plan);
-            resource->published = fingerprint;
-        }
-        jv_free(JV_ARRAY(census.occupied, census.matched));
+    bool is_needed = in_use || resources.all.count;
+    if ((is_needed || amended) && (place_classes() || all_due))
+        publish_plans(publish);
+    if (all_due)
         bases_sweep();
-        amended = is_needed;
-    }
-    due = false;
+    if (amended && !is_needed)
+        tally_clear();
+    amended = is_needed;
+    all_due = false;
 }

@@ -1,8 +1,8 @@
 /* Splits the nodes of DaemonSets among their variants, and publishes the `placement` table with the labels for that.
  *
  * Which overlays select a DaemonSet is known only once it is rendered, so this is the renderer's job and not the
- * validator's. It looks at all classes and all bases together, whenever either has changed. With no cause for a variant
- * and no trace of one, it keeps no plan and only passes the placements on. */
+ * validator's. It looks at a class when that has changed, and at all classes when a base has. With no cause for a
+ * variant and no trace of one, it keeps no plan and only passes the placements on. */
 #pragma once
 #include "common/base/value.h"
 

@@ -51,3 +51,14 @@ kernel() { echo "feature.node.kubernetes.io/kernel-version.full=5.15.0-$1"; }
   is 1 counter render overlay_processes_total
   exits 1 pgrep --parent "$(pid_of render)"
 }
+
+@test "with variants in use, a new class of nodes makes the renderer look at no other" {
+  {
+    full_policy && for i in {1..10}; do gpu_node "gpu-$i" pool=a "$(kernel "$i")"; done
+    overlay some '{name: nvidia-dcgm-exporter, nodes: {pool: a}}' jq '.spec.minReadySeconds = 1'
+  } | apply
+  start_readers
+  before=$(counter render variant_classes_total)
+  gpu_node newer pool=a "$(kernel 11)" | apply
+  eventually is $((before + 1)) counter render variant_classes_total
+}

@@ -25,7 +25,7 @@ def node(chance, name):
     assigned = {OWNER: owner, "rigger/driver": chance.choice([owner, "ClusterPolicy"]),
                 "rigger/driver-pool": "gpu_ubuntu22.04", "nvidia.com/gpu.present": "true",
                 "nvidia.com/gpu.deploy.driver": "true"}
-    return manifests.gpu_node(name, {"pool": chance.choice("xyz"), f"{NFD}kernel-version.full": chance.choice("12"),
+    return manifests.gpu_node(name, {"pool": chance.choice("xxyz"), f"{NFD}kernel-version.full": chance.choice("12"),
                                      **maybe(chance, 0.3, manifests.ubuntu(24)), **maybe(chance, 0.4, assigned),
                                      **maybe(chance, 0.1, {"nvidia.com/mig.config.state": "failed"})})
 
@@ -46,14 +46,28 @@ def policy(chance, own_driver):
 
 
 def overlay(chance, name):
-    select = chance.choice(["kind: DaemonSet", "{kind: DaemonSet, nodes: {pool: x}}"])
+    nodes = {"pool": "x"} if name == "first" else chance.choice([None, {"pool": "x"}, {"pool": "y"}])
+    select = json.dumps({"kind": "DaemonSet"} | ({"nodes": nodes} if nodes else {}))
     return {"apiVersion": "v1", "kind": "ConfigMap",
             "metadata": {"name": name, "namespace": "gpu-operator", "labels": {"rigger/overlay": "true"}},
-            "data": {"select": select, "jq": f'.spec.template.spec.priorityClassName = "{chance.choice(NAMES)}"'}}
+            "data": {"select": select, "jq": f'.spec.template.metadata.labels.{name} = "{chance.choice(NAMES)}"'}}
 
 
 def secret(_chance, name):
     return {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name, "namespace": "gpu-operator"}}
+
+
+def deploy(objects):
+    """Does what the applier would: it writes the DaemonSets, and the nodes' labels but for the gated ones."""
+    rows = run("render", run("validate", watched(list(objects.values()), 0)))
+    objects |= {each["metadata"]["name"]: each for each in passes.objects_made(rows) if each["kind"] == "DaemonSet"}
+    placements = tables(rows, ["placement"])
+    for row in passes.rows_of("node", rows):
+        node = objects[row["key"]]
+        placement = placements.get(("placement", f"nvidia/{row['row']['class']}"), {})
+        labels = node["metadata"]["labels"] | placement.get("labels", {})
+        kept = {key: value for key, value in labels.items() if value is not None}
+        objects[row["key"]] = {**node, "metadata": {**node["metadata"], "labels": kept}}
 
 
 def clusters(seed):
@@ -63,17 +77,20 @@ def clusters(seed):
     makers = {**dict.fromkeys((f"node-{number}" for number in range(6)), node), "token": secret, "first": overlay,
               "second": overlay, **dict.fromkeys(NAMES if seed % 2 else NAMES[:1], driver)}
     objects = {name: make(chance, name) for name, make in makers.items() if chance.random() < 0.6}
-    objects |= {"policy": policy(chance, seed % 2 == 0), "anchor": node(chance, "anchor")}
-    for _ in range(STEPS):
+    objects |= {"policy": policy(chance, seed % 2 == 0), "anchor": node(chance, "anchor"),
+                "first": overlay(chance, "first")}
+    for step in range(STEPS):
         yield list(objects.values())
         name, turn = chance.choice(list(makers)), chance.random()
-        if turn < 0.4:
+        if step % 4 == 1:
+            deploy(objects)
+        elif turn < 0.35:
             name = f"node-{chance.randrange(6)}"
             like = chance.choice([each for each in objects.values() if each["kind"] == "Node"])
             objects[name] = {**like, "metadata": {**like["metadata"], "name": name}}
-        elif turn < 0.5:
+        elif turn < 0.45:
             objects["policy"] = policy(chance, chance.random() < (0.2 if seed % 2 else 0.8))
-        elif turn < 0.65:
+        elif turn < 0.6:
             objects.pop(name, None)
         else:
             objects[name] = makers[name](chance, name)

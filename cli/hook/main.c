@@ -2,6 +2,7 @@
  * It writes rigger's own CRDs, deletes the resources that a family lists under `uninstall.deleteFirst`, and does what
  * `rigger release` does. It deletes the CRDs and cleans the nodes only on request. */
 #include "cli/hook/crds.h"
+#include "cli/hook/leases.h"
 #include "cli/hook/uninstall.h"
 #include "cli/release/nodes.h"
 #include "cli/release/request.h"
@@ -20,6 +21,7 @@ static void resume(void)
 static void clean_nodes(void)
 {
     nodes_clean(true);
+    leases_delete();
 }
 
 int main(int argc, char **argv)
@@ -38,7 +40,8 @@ int main(int argc, char **argv)
                  "version's CRDs. `resume` lifts the pause that an earlier uninstall or `rigger release` left.\n"
                  "`uninstall` refuses while GPU pods run. Otherwise it deletes the resources that must go while\n"
                  "rigger runs, waits until their finalizers are lifted, and releases the drivers. `clean-nodes`\n"
-                 "runs after an uninstall, and takes rigger's cordons, labels and annotations off the nodes.",
+                 "runs after an uninstall. It takes rigger's cordons, labels and annotations off the nodes, and\n"
+                 "deletes the Leases that nobody renews.",
         .examples = "  rigger hook crds\n  rigger hook uninstall --delete-crds",
         .flags = flags,
         .shown = "families namespace kubeconfig context",

@@ -37,12 +37,26 @@ gauges() {
   kubectl annotate daemonset/nvidia-driver-daemonset rigger/paused=true --namespace gpu-operator
   eventually is '1 2' gauges
 
+  kubectl get lease/53822513.nvidia.com
   with_hooks uninstall gpu-operator
   is $'rigger-hook-uninstall succeeded\nrigger-hook-clean-nodes succeeded' cat hooks-run
   is '' marks gpu-1
   is nvidia.com/gpu.deploy.dcgm-exporter marks gpu-2
   is gpu-2 cordons
+  absent lease/53822513.nvidia.com
   run -1 grep rigger-hook <(forbidden_requests)
+}
+
+@test "the last hook keeps a Lease that is still renewed, and deletes it once it is released" {
+  policy | apply
+  start_rigger --families nvidia --leader-elect --leader-lease-renew-deadline 2s
+  eventually is true field lease/53822513.nvidia.com '.spec.holderIdentity > ""'
+  run -0 rigger hook clean-nodes --families nvidia
+  [[ $output == *'kept '*/leases/53822513.nvidia.com* ]]
+  is 0 request_count delete leases
+  stop_rigger
+  rigger hook clean-nodes --families nvidia
+  absent lease/53822513.nvidia.com
 }
 
 @test "a release cleans the nodes in the middle of an upgrade, and leaves every label that a driver needs" {

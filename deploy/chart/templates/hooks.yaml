@@ -83,5 +83,6 @@ spec:
 {{- /* This runs last, when rigger can no longer label a node again and the operands no longer need their labels. */}}
 {{- if and $families.nvidia (.Values.rigger.uninstall).cleanNodes }}
 {{- include "rigger.hook" (dict "root" . "verb" "clean-nodes" "flags" list "event" "post-delete" "retries" 2
-  "rules" (dict "nodes" "get list patch" "pods" "list" "daemonsets.apps" "list" $resources "list")) }}
+  "rules" (dict "nodes" "get list patch" "pods" "list" "daemonsets.apps" "list" $resources "list")
+  "namespaceRules" (dict "leases.coordination.k8s.io" "get delete")) }}
 {{- end }}

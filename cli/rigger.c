@@ -1,5 +1,5 @@
-/* The front command runs the program rigger-VERB. It looks on RIGGER_EXEC_PATH, then beside itself, and then on PATH.
- */
+/* The front command runs the program rigger-VERB. It looks on RIGGER_EXEC_PATH, then beside itself, and then
+ * on PATH. */
 #include "cli/lib/verb.h"
 #include "common/base/nearest.h"
 #include "common/program/log.h"

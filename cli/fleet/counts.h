@@ -1,4 +1,4 @@
-/* Sums up the fleet's GPUs by model and by namespace. docs/reference/why.md describes the result, which is `gpus`. */
+/* Sums up the fleet's GPUs by model and by namespace. docs/reference/gpus.md describes the result, which is `gpus`. */
 #pragma once
 #include "cli/lib/inventory.h"
 

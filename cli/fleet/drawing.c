@@ -2,6 +2,7 @@
 
 #include "cli/fleet/map.h"
 #include "cli/lib/inventory.h"
+#include "cli/lib/tally.h"
 
 #include <math.h>
 

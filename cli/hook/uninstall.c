@@ -63,8 +63,8 @@ static void delete_resource(jv file, jv target)
                                     "claims are gone, so see that rigger runs and that those pods can end");
 }
 
-/* Only a rigger that runs and is not paused lifts the finalizers of these resources, so this comes before the release.
- */
+/* Only a rigger that runs and is not paused lifts the finalizers of these resources, so this comes before
+ * the release. */
 static void delete_first(void)
 {
     each_item (family, option("families")) {

@@ -1,5 +1,7 @@
 #include "cli/lib/inventory.h"
 
+#include "cli/lib/tally.h"
+
 #include <stdlib.h>
 
 bool inventory_has_table(const char *table)
@@ -41,11 +43,6 @@ bool device_is_tainted(jv device)
             return true;
     }
     return false;
-}
-
-void add_to(jv *object, const char *key, double amount)
-{
-    put(object, jv_number(number_at(*object, key) + amount), key);
 }
 
 struct span gpu_node_labels(const struct gpu_node *node)

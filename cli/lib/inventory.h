@@ -61,5 +61,3 @@ const char *gpu_node_maintainer(const struct inventory *inventory, const struct 
 bool is_extended_resource(const char *name);
 /* Whether a DRA device has a taint that keeps claims away. */
 bool device_is_tainted(jv device);
-/* Adds to a number in an object, which counts as 0 while it is absent. */
-void add_to(jv *object, const char *key, double amount);

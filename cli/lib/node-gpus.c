@@ -1,6 +1,7 @@
 #include "cli/lib/node-gpus.h"
 
 #include "cli/lib/device-rules.h"
+#include "cli/lib/tally.h"
 #include "common/stage/object.h"
 
 #include <math.h>

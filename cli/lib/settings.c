@@ -154,7 +154,7 @@ static void add_flag(jv *words, const char *name, jv value)
     if (is_string(value))
         push(words, jv_string_fmt("--%s=%s", name, text_of(value)));
     else if (is_number(value))
-        push(words, jv_string_fmt("--%s=%.3fs", name, number_of(value))); /* all are durations */
+        push(words, jv_string_fmt("--%s=%.3fs", name, number_of(value))); /* Each number is a duration. */
     else if (is_true(value))
         push(words, jv_string_fmt("--%s", name));
 }

@@ -40,8 +40,8 @@ struct source {
 void source_close(struct source *source);
 #define scoped_source __attribute__((cleanup(source_close))) struct source
 
-/* Returns the paths of --from. Without that flag it returns "-" if stdin is a file that holds a recording, or no path.
- */
+/* Returns the paths of --from. Without that flag it returns "-" if stdin is a file that holds a recording, or
+ * no path. */
 must_use jv source_saved_paths(void);
 bool source_is_recording(jv paths);
 

@@ -8,6 +8,6 @@
 
 /* `words` is the program and its arguments, and `name` is what messages call it. Returns null or an error. */
 must_use jv tool_run(const char *name, jv words, struct buffer *output);
-/* The same, for a program whose failure the caller can do without. It says nothing, and returns whether all went well.
- */
+/* The same, for a program whose failure the caller can do without. It says nothing, and returns whether all
+ * went well. */
 bool tool_try(jv words, struct buffer *output);

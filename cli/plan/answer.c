@@ -1,8 +1,8 @@
 #include "cli/plan/answer.h"
 
-#include "cli/plan/deletions.h"
 #include "cli/plan/edits.h"
 #include "cli/plan/effects.h"
+#include "cli/plan/garbage.h"
 #include "cli/plan/pods.h"
 #include "cli/plan/rules.h"
 #include "cli/plan/schedules.h"
@@ -91,7 +91,7 @@ jv answer_from(struct source *source, const struct source *before)
                           : jv_null();
     if (failed(error))
         return value_take(&error);
-    deletions_collect_garbage(source);
+    garbage_collect(source);
     scoped jv input = failed(edits) ? jv_copy(edits) : effects_after_trials(source);
     if (failed(input))
         return value_take(&input);

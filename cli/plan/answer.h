@@ -1,8 +1,8 @@
 /* Turns the tables that the stages have made into the plan, as `-o json` prints it.
  *
  * On the way it puts to the API server, as dry runs, the questions that the stages cannot answer. What it could not
- * find out is in the answer too: under `unknown` if a gate must not pass without it, and otherwise under `unchecked`.
- */
+ * find out is in the answer too: under `unknown` if a gate must not pass without it, and otherwise
+ * under `unchecked`. */
 #pragma once
 #include "cli/lib/source.h"
 

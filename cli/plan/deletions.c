@@ -7,7 +7,6 @@
 #include "common/stage/object.h"
 
 #include <strings.h>
-#include <time.h>
 
 #define NAME_LABEL "app.kubernetes.io/name"
 #define INSTANCE_LABEL "app.kubernetes.io/instance"
@@ -232,11 +231,7 @@ static jv being_deleted(jv row, const struct source *source, const struct source
     }
     if (size_of(finalizers) > 0)
         put(&deleting, value_take(&finalizers), "metadata", "finalizers");
-    char now[sizeof "2000-01-01T00:00:00Z"] = "";
-    time_t seconds = (time_t)source->seen.time;
-    struct tm parts;
-    (void)strftime(now, sizeof now, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&seconds, &parts));
-    put(&deleting, jv_string(now), "metadata", "deletionTimestamp");
+    put(&deleting, timestamp_of(source->seen.time), "metadata", "deletionTimestamp");
     return deleting;
 }
 
@@ -273,52 +268,4 @@ jv deletions_apply(const struct proposal *proposal, struct source *source, const
         put(&source->deleted, jv_copy(row), text_of(key));
     }
     return jv_null();
-}
-
-/* Lends the key of a deleted resource that owns the object, if the object has no other owner left. */
-static jv deleted_owner(jv object, jv keys_by_uid)
-{
-    jv owner = jv_null();
-    each_item (reference, peek(object, "metadata", "ownerReferences")) {
-        owner = peek(keys_by_uid, text_at(reference, "uid"));
-        if (is_null(owner))
-            break;
-    }
-    return owner;
-}
-
-static bool runs_a_driver(const struct snapshot *judged, const char *daemonset)
-{
-    each_entry (node, snapshot_rows(judged, "forecast")) {
-        scoped jv key = json_at(snapshot_text(judged, "forecast", node->key), "daemonSet");
-        if (same_text(text_of(key), daemonset))
-            return true;
-    }
-    return false;
-}
-
-void deletions_collect_garbage(struct source *source)
-{
-    scoped jv keys_by_uid = jv_object();
-    each_field (key, row, source->deleted)
-        put(&keys_by_uid, jv_copy(key), text_at(row, "metadata", "uid"));
-    if (size_of(keys_by_uid) == 0)
-        return;
-    each_entry (entry, snapshot_rows(&source->seen, "live")) {
-        scoped jv object = snapshot_get(&source->seen, "live", entry->key);
-        jv owner = deleted_owner(object, keys_by_uid);
-        if (is_null(owner))
-            continue;
-        scoped jv resource = snapshot_get(&source->seen, "object", text_of(owner));
-        bool guarded = size_of(peek(resource, "metadata", "finalizers")) > 0;
-        if (!guarded && runs_a_driver(&source->judged, entry->key))
-            source_cannot_know(source, "eviction",
-                               jv_string_fmt("%s has no finalizer, so Kubernetes would remove its drivers at once, "
-                                             "from under any job",
-                                             text_of(owner)));
-        scoped jv change = object_of("action", jv_string("delete"), "owner", jv_copy(owner), "propagation",
-                                     jv_string("Background"), "before", jv_copy(object));
-        if (!snapshot_text(&source->judged, "change", entry->key).at && !(guarded && object_paused(resource)))
-            snapshot_put(&source->judged, "change", entry->key, change);
-    }
 }

@@ -9,8 +9,6 @@
 /* Must be called once `source` is read, and before it is judged. It fills `source->deleted`, and returns null or an
  * error. */
 must_use jv deletions_apply(const struct proposal *proposal, struct source *source, const struct source *before);
-/* Must be called once `source` is judged. It adds the changes that Kubernetes' garbage collector would make. */
-void deletions_collect_garbage(struct source *source);
 
 /* Returns the keys of those of the rows, by key, that the rendered releases among the inputs would delete. */
 must_use jv deletions_by_releases(jv rows, jv inputs);

@@ -1,5 +1,6 @@
 #include "cli/plan/effects.h"
 
+#include "cli/lib/tally.h"
 #include "common/stage/object.h"
 
 #include <math.h>
@@ -9,14 +10,6 @@ jv daemonset_of_pod(jv pod)
     if (!same_text(text_at(pod, "owner", "kind"), "DaemonSet"))
         return jv_null();
     return jv_string_fmt("DaemonSet/%s/%s", text_at(pod, "namespace"), text_at(pod, "owner", "name"));
-}
-
-void append_at(jv *object, const char *key, jv item)
-{
-    jv array = copy_at(*object, key);
-    drop(object, key); /* With one owner, the array is not copied. */
-    push(&array, item);
-    put(object, array, key);
 }
 
 jv effects_suppose(struct source *source, const char *table, jv rows)

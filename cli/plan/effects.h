@@ -12,8 +12,8 @@ must_use jv effects_wanted(const struct snapshot *tables);
 /* Gives an error, or these fields:
  *   changes    the `change` row of each object, by its key;
  *   restarts   the `forecast` rows, with those of the restarts that follow once nodes have moved;
- *   nodes      for each class whose labels change, the `names` of its nodes and their `change`, `labels` and `gated`.
- */
+ *   nodes      for each class whose labels change, the `names` of its nodes and their `change`, `labels`
+ *              and `gated`. */
 must_use jv effects_gather(struct source *source);
 /* Says whether other drivers would restart, or with other templates, if the object with that key had this row. It
  * returns true, false or an error, and leaves the stages as they were. */
@@ -24,5 +24,3 @@ must_use jv effects_before_deletions(struct source *source);
 
 /* The key of the DaemonSet that controls the pod of this row, or null. */
 must_use jv daemonset_of_pod(jv pod);
-/* Adds the item, which it consumes, to the array under that key. The array grows in place. */
-void append_at(jv *object, const char *key, jv item);

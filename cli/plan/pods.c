@@ -1,5 +1,6 @@
 #include "cli/plan/pods.h"
 
+#include "cli/lib/tally.h"
 #include "cli/plan/dry-run.h"
 #include "cli/plan/effects.h"
 #include "common/format/placement.h"

@@ -1,8 +1,8 @@
 /* Turns a snapshot back into the cluster that it stands for.
  *
  * A snapshot has the nodes, the pods of users and what users wrote, and none of the objects that rigger makes. Those
- * are made anew, as for any manifests. Only a driver that was outdated when the snapshot was taken is then put back so.
- */
+ * are made anew, as for any manifests. Only a driver that was outdated when the snapshot was taken is then put
+ * back so. */
 #pragma once
 #include "cli/lib/source.h"
 

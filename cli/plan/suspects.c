@@ -1,5 +1,6 @@
 #include "cli/plan/suspects.h"
 
+#include "cli/lib/tally.h"
 #include "cli/plan/effects.h"
 
 /* A RuntimeClass that rigger makes is a sign too, whatever the user has named it. Null if the pod shows none. */

@@ -1,6 +1,7 @@
 #include "cli/plan/try-evictions.h"
 
 #include "cli/lib/ask.h"
+#include "cli/lib/tally.h"
 #include "cli/plan/dry-run.h"
 #include "cli/plan/effects.h"
 #include "common/api/api.h"

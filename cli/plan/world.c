@@ -2,12 +2,8 @@
 
 #include "cli/plan/redacted.h"
 #include "cli/plan/rules.h"
+#include "common/format/manifest-files.h"
 #include "common/rules/rule.h"
-
-#include <errno.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 struct world {
     struct buffer text; /* It has YAML documents, each of which is a line of JSON. */
@@ -132,15 +128,6 @@ static bool has_daemonsets(const struct snapshot *tables)
     return false;
 }
 
-/* The descriptor stays open, for the watcher to inherit. */
-static jv as_file(const struct buffer *text)
-{
-    int fd = memfd_create("world", 0);
-    if (fd < 0 || write(fd, text->bytes, text->length) != (ssize_t)text->length)
-        return fail("cannot keep the state before the change: %s", strerror(errno));
-    return jv_string_fmt("/proc/self/fd/%d", fd);
-}
-
 jv world_paths(struct source *before, jv paths)
 {
     source_open_saved(before, paths);
@@ -159,7 +146,8 @@ jv world_paths(struct source *before, jv paths)
         add_recorded(&world, &before->seen);
     else
         add_settled(&world, before);
-    scoped jv file = failed(world.error) ? value_take(&world.error) : as_file(&world.text);
+    struct span text = {world.text.bytes, world.text.length};
+    scoped jv file = failed(world.error) ? value_take(&world.error) : manifest_keep("world", text);
     if (failed(file))
         return value_take(&file);
     return jv_array_concat(JV_ARRAY(value_take(&file)), before->recorded ? jv_array() : jv_copy(paths));

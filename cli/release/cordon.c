@@ -36,8 +36,8 @@ bool cordon_is_riggers(jv node)
     if (*text_at(annotations, "rigger/repair-was-cordoned"))
         return false;
     const char *manager = text_at(entry, "manager"), *field = "f:" CORDON_ANNOTATION;
-    /* Whoever has set the cordon together with the annotation stands for rigger, as a tool does that restores a Node.
-     */
+    /* Whoever has set the cordon together with the annotation stands for rigger, as a tool does that restores
+     * a Node. */
     bool ours = is_null(entry) || same_text(manager, "rigger") ||
                 same_text(manager, text_at(annotations, CORDON_BY_ANNOTATION)) ||
                 !is_null(peek(entry, "fieldsV1", "f:metadata", "f:annotations", field));

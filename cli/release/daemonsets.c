@@ -16,13 +16,6 @@
 /* This is beside it on a DaemonSet that is no driver's, whose pods a change of placement does outdate. */
 #define OPERAND_ANNOTATION "rigger/releasing-operand"
 
-static jv path_to(const char *api_version, const char *resource, const char *namespace_name, const char *name)
-{
-    scoped jv kind =
-        object_of("apiVersion", jv_string(api_version), "resource", jv_string(resource), "namespaced", jv_true());
-    return api_path(kind, namespace_name, name, NULL);
-}
-
 static void keep_by_uid(jv item, void *by_uid)
 {
     jv daemonset = jv_copy(item);
@@ -34,20 +27,14 @@ static void keep_by_uid(jv item, void *by_uid)
 jv daemonsets_list(const char *namespace_name)
 {
     jv by_uid = jv_object();
-    scoped jv path = path_to("apps/v1", "daemonsets", namespace_name, NULL);
+    scoped jv path = request_path("apps/v1", "daemonsets", namespace_name, NULL);
     request_each(text_of(path), keep_by_uid, &by_uid);
     return by_uid;
 }
 
-static jv parsed_annotation(jv daemonset, const char *name)
-{
-    jv text = peek(daemonset, "metadata", "annotations", name);
-    return is_string(text) ? json_parse(text_of(text), (size_t)size_of(text)) : jv_null();
-}
-
 jv daemonset_upstream_selector(jv daemonset)
 {
-    jv selector = parsed_annotation(daemonset, PLACED_ANNOTATION);
+    jv selector = annotation_value(peek(daemonset, "metadata", "annotations"), PLACED_ANNOTATION);
     bool valid = is_object(selector) && size_of(selector) > 0;
     each_field (label, value, selector)
         valid &= is_string(value);
@@ -81,7 +68,7 @@ static jv selector_patch(jv daemonset)
 static jv restoring_patch(jv daemonset)
 {
     /* If the applier was at work on a base, that has the strategy which it was to get back. */
-    scoped jv noted = parsed_annotation(daemonset, RELABELLING_ANNOTATION);
+    scoped jv noted = annotation_value(peek(daemonset, "metadata", "annotations"), RELABELLING_ANNOTATION);
     scoped jv whole = template_excluding(peek(daemonset, "spec", "template"), "");
     jv patch = jv_object(), strategy = is_object(noted) ? noted : peek(daemonset, "spec", "updateStrategy");
     if (daemonset_is_placed(daemonset)) {
@@ -113,7 +100,7 @@ static void keep_if_owned(jv item, void *data)
 static jv owned_by(jv daemonset, const char *api_version, const char *resource)
 {
     struct owned owned = {daemonset, jv_array()};
-    scoped jv path = path_to(api_version, resource, text_at(daemonset, "metadata", "namespace"), NULL);
+    scoped jv path = request_path(api_version, resource, text_at(daemonset, "metadata", "namespace"), NULL);
     request_each(text_of(path), keep_if_owned, &owned);
     return owned.items;
 }
@@ -129,7 +116,8 @@ static struct tally relabel_pods(jv daemonset, jv labels)
     scoped jv pods = owned_by(daemonset, "v1", "pods");
     each_item (pod, pods) {
         const char *label = text_at(pod, "metadata", "labels", REVISION_LABEL);
-        scoped jv path = path_to("v1", "pods", text_at(pod, "metadata", "namespace"), text_at(pod, "metadata", "name"));
+        scoped jv path =
+            request_path("v1", "pods", text_at(pod, "metadata", "namespace"), text_at(pod, "metadata", "name"));
         if (!has_text(peek(labels, "alike"), label) || !is_null(peek(pod, "metadata", "deletionTimestamp")))
             tally.outdated++;
         else if (same_text(label, text_at(labels, "newest")) || request_patch(text_of(path), pod, patch))
@@ -163,7 +151,7 @@ static bool advance(const char *path)
     if (is_null(labels))
         return false;
     struct tally tally = relabel_pods(daemonset, labels);
-    scoped jv strategy = parsed_annotation(daemonset, RELEASING_ANNOTATION);
+    scoped jv strategy = annotation_value(peek(daemonset, "metadata", "annotations"), RELEASING_ANNOTATION);
     bool rolls = same_text(text_at(strategy, "type"), "RollingUpdate");
     if (tally.missed || (rolls && !pods_are_counted(daemonset, tally.current, tally.outdated)))
         return false;
@@ -183,8 +171,8 @@ bool daemonsets_restore(const char *namespace_name)
             continue;
         any = true;
         scoped jv key = object_key(daemonset);
-        scoped jv path = path_to("apps/v1", "daemonsets", text_at(daemonset, "metadata", "namespace"),
-                                 text_at(daemonset, "metadata", "name"));
+        scoped jv path = request_path("apps/v1", "daemonsets", text_at(daemonset, "metadata", "namespace"),
+                                      text_at(daemonset, "metadata", "name"));
         for (double deadline = wait_deadline(); !option_on("dry-run") && !advance(text_of(path));)
             wait_or_die(deadline, text_of(key),
                         "the DaemonSet controller has not caught up with it; see that kube-controller-manager runs, "

@@ -65,6 +65,7 @@ jv family_upgrade_data(const char *field)
 
 struct claims {
     struct rule *summary;
+    const char *field; /* This field of the summary is true if the claim holds a GPU. */
     jv found;
 };
 
@@ -73,15 +74,15 @@ static void note_claim(jv claim, void *data)
     struct claims *claims = data;
     scoped jv key = jv_string_fmt("%s/%s", text_at(claim, "metadata", "namespace"), text_at(claim, "metadata", "name"));
     scoped jv results = or_die(text_of(key), rule_run(claims->summary, claim));
-    if (true_at(peek_item(results, 0), "gpu"))
+    if (true_at(peek_item(results, 0), claims->field))
         put(&claims->found, jv_true(), text_of(key));
 }
 
 /* The entry's `summary` says whether a claim holds a GPU. The first API version that the server has is used. */
-static void add_claims(jv *found, jv entry)
+static void add_claims(jv *found, jv entry, const char *field)
 {
     struct claims claims = {
-        rule_compile("the summary of a claim", text_at(entry, "summary", "$jq"), jv_null(), RULE_OURS),
+        rule_compile("the summary of a claim", text_at(entry, "summary", "$jq"), jv_null(), RULE_OURS), field,
         value_take(found)};
     jv given = peek(entry, "apiVersion");
     scoped jv versions = is_array(given) ? jv_copy(given) : JV_ARRAY(jv_copy(given));
@@ -101,6 +102,6 @@ jv family_gpu_claims(void)
     each_item (file, family_files())
         each_item (entry, peek(file, "observed"))
             if (same_text(text_at(entry, "kind"), "ResourceClaim"))
-                add_claims(&found, entry);
+                add_claims(&found, entry, text_at(file, "data", "upgrade", "claims"));
     return found;
 }

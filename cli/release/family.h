@@ -9,8 +9,8 @@ must_use jv family_file(const char *name);
 jv family_files(void);
 /* Gives the names of those families. */
 must_use jv family_names(void);
-/* Lends the entries of `resources`, each with apiVersion, kind and resource. There are none if no family has drivers.
- */
+/* Lends the entries of `resources`, each with apiVersion, kind and resource. There are none if no family
+ * has drivers. */
 jv family_resource_kinds(void);
 /* Says whether an object, or an owner reference, is of one of those kinds. */
 bool family_has_kind(jv reference);

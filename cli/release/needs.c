@@ -80,19 +80,11 @@ jv needs_survey(void)
     return object_of("pods", by_node, "daemonSets", staying, "resources", jv_number(size_of(resources)));
 }
 
-static bool selects(jv selector, jv labels)
-{
-    each_field (label, value, selector)
-        if (!same(peek_field(labels, label), value))
-            return false;
-    return true;
-}
-
 jv needs_of(jv survey, jv node)
 {
     jv needs = copy_at(survey, "pods", text_at(node, "metadata", "name"));
     each_item (daemonset, peek(survey, "daemonSets"))
-        if (selects(peek(daemonset, "selector"), peek(node, "metadata", "labels")))
+        if (labels_hold(peek(node, "metadata", "labels"), peek(daemonset, "selector")))
             each_item (label, peek(daemonset, "labels"))
                 put(&needs, copy_at(daemonset, "name"), text_of(label));
     return needs;

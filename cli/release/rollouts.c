@@ -44,18 +44,11 @@ bool daemonset_is_candidate(jv daemonset)
     return is_string(peek(daemonset, "metadata", "annotations", CANDIDATE_OF_ANNOTATION));
 }
 
-static jv path_of(const char *api_version, const char *resource, const char *namespace_name, const char *name)
-{
-    scoped jv kind =
-        object_of("apiVersion", jv_string(api_version), "resource", jv_string(resource), "namespaced", jv_true());
-    return api_path(kind, namespace_name, name, NULL);
-}
-
 static void hand_over(jv daemonset)
 {
     scoped jv key = object_key(daemonset);
-    scoped jv path = path_of("apps/v1", "daemonsets", text_at(daemonset, "metadata", "namespace"),
-                             text_at(daemonset, "metadata", "name"));
+    scoped jv path = request_path("apps/v1", "daemonsets", text_at(daemonset, "metadata", "namespace"),
+                                  text_at(daemonset, "metadata", "name"));
     scoped jv options = object_of("propagationPolicy", jv_string("Orphan"));
     for (double deadline = wait_deadline(); !option_on("dry-run");) {
         scoped jv answer = request("DELETE", text_of(path), API_JSON, options);
@@ -76,7 +69,7 @@ static void end_task(jv pod, void *any)
         !starts_with(text_at(metadata, "name"), "rigger-") || !is_null(object_controller(pod)) ||
         !is_null(peek(metadata, "deletionTimestamp")))
         return;
-    scoped jv path = path_of("v1", "pods", text_at(metadata, "namespace"), text_at(metadata, "name"));
+    scoped jv path = request_path("v1", "pods", text_at(metadata, "namespace"), text_at(metadata, "name"));
     scoped jv key = jv_string_fmt("Pod/%s/%s", text_at(metadata, "namespace"), text_at(metadata, "name"));
     if (!option_on("dry-run"))
         jv_free(request("DELETE", text_of(path), NULL, jv_null()));
@@ -94,7 +87,7 @@ bool rollouts_end(const char *namespace_name)
             any = true;
         }
     }
-    scoped jv pods = path_of("v1", "pods", namespace_name, NULL);
+    scoped jv pods = request_path("v1", "pods", namespace_name, NULL);
     scoped jv tasks = jv_string_fmt("%s?labelSelector=rigger%%2Ftask", text_of(pods));
     request_each(text_of(tasks), end_task, &any);
     return any;

@@ -6,8 +6,8 @@
 #pragma once
 #include "common/base/value.h"
 
-/* Whether the DaemonSet is a variant, or a base that has been changed for one's sake, of a resource that is released.
- */
+/* Whether the DaemonSet is a variant, or a base that has been changed for one's sake, of a resource that
+ * is released. */
 bool is_variant(jv daemonset);
 bool is_split_base(jv daemonset);
 /* Takes the steps that are still needed. It returns false if none was. */

@@ -2,6 +2,7 @@
 
 #include "cli/lib/device-rules.h"
 #include "cli/lib/node-gpus.h"
+#include "cli/lib/tally.h"
 #include "cli/why/device-selector.h"
 #include "common/base/nearest.h"
 #include "common/format/placement.h"

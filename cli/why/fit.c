@@ -1,6 +1,7 @@
 #include "cli/why/fit.h"
 
 #include "cli/lib/device-rules.h"
+#include "cli/lib/tally.h"
 #include "cli/why/demands.h"
 #include "cli/why/node-rules.h"
 #include "common/base/nearest.h"
@@ -34,8 +35,8 @@ static bool offers_any_gpu(const struct gpu_node *node)
     return size_of(node->devices) > 0;
 }
 
-/* A node keeps a resource's name when its plugin is gone, but also when it has come to offer its GPUs in another way.
- */
+/* A node keeps a resource's name when its plugin is gone, but also when it has come to offer its GPUs in
+ * another way. */
 static bool has_lost(const struct gpu_node *node, jv demand)
 {
     jv capacity = peek(node->facts, "capacity", text_at(demand, "name"));

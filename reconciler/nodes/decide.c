@@ -60,8 +60,8 @@ static void wait_for_holder(struct step *step)
                      view->other_holder);
 }
 
-/* With several families, the node says whose its annotations are. The cordon stays for a family that is also under way.
- */
+/* With several families, the node says whose its annotations are. The cordon stays for a family that is also
+ * under way. */
 static void record_holder(struct step *step)
 {
     const struct node_view *view = step->view;

@@ -44,8 +44,8 @@ enum node_list {
     LIST_OBSTRUCTED,   /* Its next driver cannot come. */
     LIST_AWAITS_JOBS,  /* It keeps its driver until its jobs have ended by themselves. */
     LIST_UNKNOWN_STATE,
-    /* A node under a MaintenancePolicy is listed here in place of its queue, as its campaign has an order of its own.
-     */
+    /* A node under a MaintenancePolicy is listed here in place of its queue, as its campaign has an order of
+     * its own. */
     LIST_BY_POLICY,
     LISTS,
 };

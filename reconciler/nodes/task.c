@@ -54,8 +54,8 @@ void tasks_forget(void)
     map_clear(&tasks, task_free);
 }
 
-/* The pod names its node and tolerates everything, so it needs no scheduler and minds no cordon. It goes with the Node.
- */
+/* The pod names its node and tolerates everything, so it needs no scheduler and minds no cordon. It goes with
+ * the Node. */
 static jv pod_of(const struct node_view *view, const char *name, const char *purpose, jv spec)
 {
     jv owner = object_of("apiVersion", jv_string("v1"), "kind", jv_string("Node"), "name", jv_string(view->node->name),

@@ -20,8 +20,8 @@ static const char *rendered_hash(jv rendered)
     return text_at(template_facts(text_at(rendered, "key")), "hash");
 }
 
-/* Without anti-affinity to its own kind, a node would run two drivers while it moves from one DaemonSet to the other.
- */
+/* Without anti-affinity to its own kind, a node would run two drivers while it moves from one DaemonSet to
+ * the other. */
 bool candidate_is_possible(const struct family *family, jv rendered)
 {
     const struct daemonset *set = daemonset_by_key(text_at(rendered, "key"));

@@ -5,8 +5,8 @@
 #pragma once
 #include "reconciler/upgrade/daemonsets.h"
 
-/* Gives the `retention` row. `rendered` is as rendered.h describes it, and `set` is NULL if it is not in the cluster.
- */
+/* Gives the `retention` row. `rendered` is as rendered.h describes it, and `set` is NULL if it is not in
+ * the cluster. */
 must_use jv retention_of(const struct daemonset *set, jv rendered);
 /* This is false while only a change to the DaemonSet itself can change that row. */
 bool retention_may_change(const struct daemonset *set, jv rendered);

@@ -152,7 +152,8 @@ static const char *flow_of(const struct node_view *view)
 static jv foresee(const struct node_view *view)
 {
     jv driver = loader_driver(view);
-    bool reloads = true_at(driver, "reloads") && view->driver.present;
+    bool unloads = true_at(driver, "leavesCordoned") && true_at(view->row, "unschedulable");
+    bool reloads = (true_at(driver, "reloads") || unloads) && view->driver.present;
     if (!view->rollout || !(view->work.due || view->work.gated || reloads))
         return jv_null();
     const char *flow = flow_of(view), *gated_reason = view->driver.expected ? "owner" : "removed";

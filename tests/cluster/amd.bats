@@ -159,16 +159,42 @@ module() { field module/mi ".spec.moduleLoader.container | $1"; }
   is '' amd_hurt
 }
 
-@test "passthrough GPUs are bound after each boot, and unbound before their resource goes" {
+@test "a cordoned node keeps its driver when the toleration of a cordon is removed" {
+  { amd_node mi-1 && amd_job train mi-1
+    device_config mi '.spec.driver.tolerations = [{key: "node.kubernetes.io/unschedulable", operator: "Exists"}]'; } | apply
+  start_rigger --families amd
+  eventually is Install-Complete:6.4.1 amd_states
+  kubectl cordon mi-1
+  set_driver '{tolerations: null}'
+  eventually says 'goes on tolerating a cordon' message deviceconfig/mi
+  settle
+  is Install-Complete:6.4.1 amd_states
+  is '' amd_hurt
+
+  # Once the node is empty, the command in the status lets the driver go.
+  end_job train
+  local command
+  read -ra command < <(message deviceconfig/mi | grep -o 'kubectl annotate .*reload-driver=[0-9]*')
+  "${command[@]}"
+  eventually is '[]' field nodemodulesconfig/mi-1 .status.modules
+}
+
+@test "passthrough GPUs are bound once their jobs end and after each boot, and unbound before their resource goes" {
   local vfio='.metadata.labels["gpu.operator.amd.com/gpu-operator.mi.vfio.ready"] != null'
   works() {
     eventually is "$1" field pod/worker-mi-mi-1 '.metadata.labels["gpu.operator.amd.com/worker-action"]'
     kubectl annotate pod worker-mi-mi-1 lab/state=succeeded
   }
-  { amd_node mi-1 && device_config mi '.spec.driver = {driverType: "pf-passthrough"}'; } | apply
+  { amd_node mi-1 && amd_job train mi-1 && device_config mi '.spec.driver = {driverType: "pf-passthrough"}'; } | apply
   start_rigger --families amd
+  eventually says 'pod default/train to finish' rigger why node/mi-1 --families amd
+  settle
+  absent pod/worker-mi-mi-1
+  is train running_jobs
+  end_job train
   works loadVFIO
   eventually is true field node/mi-1 "$vfio"
+  eventually is '' amd_tainted
   eventually absent pod/worker-mi-mi-1
 
   kubectl patch node mi-1 --subresource status --patch '{"status": {"nodeInfo": {"bootID": "next"}}}'

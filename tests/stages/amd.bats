@@ -144,12 +144,39 @@ edited() {
   is '' edited "$old" "$set = [{key: \"team\", operator: \"Exists\"}]" "$taint"
 }
 
-@test "GPUs that the kernel's own driver has served are bound for passthrough only on an empty node" {
+@test "the Module goes on tolerating a cordon while a node has the driver, until the user lets that go" {
+  local cordon='.spec.unschedulable = true' set=.spec.driver.tolerations old
+  local keys='[.spec.tolerations[] | .key // "all" | select(test("^amd") | not)] | join(" ")'
+  for old in '{operator: "Exists"}' '{key: "node.kubernetes.io/unschedulable", operator: "Exists", effect: "NoSchedule"}'; do
+    is '' edited "$set = [$old]" "$set = [{key: \"team\"}]" "$cordon"
+    is 'team node.kubernetes.io/unschedulable' made Module/mi "$keys"
+    says 'rigger/reload-driver=1' row verdict "$KEY" '.warnings[] | select(.reason == "CordonTolerationKept").fix'
+  done
+
+  # With the user's consent it goes, and the forecast names the node that then loses its driver.
+  foreseen() { rigger apply --dry-run <desired | rigger upgrade --forecast >foreseen && STREAM=foreseen row forecast a .flow; }
+  is null foreseen
+  local consent='.metadata.annotations["rigger/reload-driver"] = "1"'
+  is '' edited "$set = [$old]" "$consent" "$cordon"
+  is '' made Module/mi "$keys"
+  is immediate foreseen
+  is '' edited "$set = [$old]" "$consent"
+  is null foreseen
+
+  # With no driver loaded, nothing is at stake.
+  { amd_node a && device_config mi "$set = [$old]"; } | render
+  { amd_node a "$cordon" && echo --- && made Module/mi . && echo --- && device_config mi "$ACCEPTED"; } >next.yaml
+  render <next.yaml
+  is '' made Module/mi "$keys"
+}
+
+@test "GPUs are bound for passthrough only on an empty node, whether or not a resource has had it" {
   { amd_node used "$OWNED" && amd_node new && device_config mi "$ACCEPTED"' | .spec.driver = {driverType: "pf-passthrough"}'; } |
     render
-  is pf-passthrough labels_for new '.["gpu.operator.amd.com/gpu-operator.mi.driver"]'
-  is null labels_for used '.["gpu.operator.amd.com/gpu-operator.mi.driver"]'
-  is '["pf-passthrough"]' tables '[.placement["amd/" + .node.used.class].gated.labels[]]'
+  for name in used new; do
+    is null labels_for "$name" '.["gpu.operator.amd.com/gpu-operator.mi.driver"]'
+    is '["pf-passthrough"]' tables '[.placement["amd/" + .node[$node].class].gated.labels[]]' --arg node "$name"
+  done
 }
 
 @test "without KMM_WATCH_ENABLED a node that leaves keeps the user's version label" {

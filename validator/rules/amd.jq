@@ -84,13 +84,17 @@ def _replaces($old; $key):
         or ( (.effect | IN(null, "", $old.effect))
              and (.operator == "Exists" or ($old.operator != "Exists" and (.value // "") == ($old.value // ""))) ) );
 
+# In: a resource. Out: the command by which the user lets its present spec take drivers away.
+def _consent_command:
+  .metadata
+  | "kubectl annotate --overwrite -n \(.namespace) deviceconfig \(.name) rigger/reload-driver=\(.generation)";
+
 # KMM has no way to load a new configuration of the same version node by node. Such an edit waits for a new version, or
 # for the user's word.
 def _reload_faults($live; $version; $loading):
   .resource as $resource
   | select($live != null)
-  | ( "kubectl annotate --overwrite -n \($resource.metadata.namespace) deviceconfig \($resource.metadata.name) "
-      + "rigger/reload-driver=\($resource.metadata.generation)" ) as $command
+  | ($resource | _consent_command) as $command
   | ($resource.spec | module_tolerations) as $tolerations
   | ( _loadings($live; $version; $loading) as $present
       | ( ["modprobe", "kernelModuleConfig"], ["repository", "image"], ["insecure", "imageRegistryTLS"]
@@ -107,6 +111,17 @@ def _reload_faults($live; $version; $loading):
           fix: "tolerate it again, or empty those nodes and run: \($command)" } )
   | .holds = ["driver"];
 
+# In: the input of `judge`. Whether the spec has ceased to tolerate a cordon, while a node has the driver. A class does
+# not say whether its nodes are cordoned, and one may be at any moment, so each such node counts.
+def _drops_cordon_toleration($live):
+  ($live.tolerations | tolerates_cordon) and (.resource.spec | module_tolerations | tolerates_cordon | not)
+  and any(.views[]; .loadedAt != null);
+
+def _kept_toleration:
+  { reason: "CordonTolerationKept", field: "spec.driver.tolerations",
+    cause: "the driver goes on tolerating a cordon, as KMM would unload it from cordoned nodes, under their jobs",
+    fix: "tolerate it again, or uncordon or empty those nodes and run: \(_consent_command)" };
+
 # In: the input of `judge`. Out: what the Module needs to know of the nodes, and its faults.
 def _driver($openshift):
   .facts.modules[.claim.id] as $live
@@ -116,7 +131,10 @@ def _driver($openshift):
   | (.resource.spec | loading($openshift; $vgpu)) as $loading
   | [_reload_faults($live; $version; $loading)] as $reloads
   | (.resource.metadata | .annotations["rigger/reload-driver"] == "\(.generation)") as $may_reload
+  | _drops_cordon_toleration($live) as $drops
   | { version: $version, loading: $loading, reloads: ($may_reload and $reloads != []),
+      keptTolerations: [select($drops and ($may_reload | not)) | cordon_toleration],
+      leavesCordoned: ($drops and $may_reload),
       # Of two systems with one kernel, KMM can serve only one, and that stays the one that has the driver.
       systems: ( [.views[] | select(.system)] | group_by(.system.kernel | rtrimstr("+"))
                  | map(min_by(.loadedAt == null).system | del(.default)) ),
@@ -162,5 +180,6 @@ def judge:
     | $verdict
       + { upgrade: upgrade_policy($verdict), watchesKmm: .facts.watchesKmm,
           needs: ["DaemonSet/\($name)-device-plugin", "DaemonSet/\($name)-metrics-exporter", "Module/\($name)"],
-          warnings: [(.resource | spec_warnings), _unknown_systems] }
+          warnings: [ (.resource | spec_warnings, (select($verdict.driver.keptTolerations | given) | _kept_toleration)),
+                      _unknown_systems ] }
   end;

@@ -42,11 +42,12 @@ def _driver:
   .resource as $resource
   | .verdict.openshift as $openshift
   | .verdict.driver | select(.systems | given)
+  | .keptTolerations as $kept
   | { name: "driver", templates: ["module"],
       input: ( . + ($resource.metadata | {name, namespace})
                + ( $resource.spec
                    | { driver, openshift: $openshift, vf: (driver_type == "vf-passthrough"),
-                       tolerations: module_tolerations,
+                       tolerations: (module_tolerations + $kept),
                        secret: (.driver.imageRegistrySecret // .commonConfig.imageRegistrySecrets[0]) } )
                | del(.driver.upgradePolicy) ) };
 

@@ -68,9 +68,9 @@ def _driver_labels($claim; $stays; $facts):
       | ( $claim.kmm and $wanted != null and $loaded == null
           and ($facts.offline or $facts.modules[$claim.id].version == $wanted)
           and ($present == null or _is_installing($claim)) ) as $installs
-      # Binding takes the GPUs from whichever driver has them. A node that has an owner may have been running jobs.
-      | if $claim.type == "pf-passthrough" and .labels[$type] != $claim.type
-           and .annotations["rigger/amd-owner"] != null then {labels: {($type): $claim.type}, disturbs: true}
+      # Binding takes the GPUs from whichever driver has them, and the kernel's own may serve jobs on any node.
+      | if $claim.type == "pf-passthrough" and .labels[$type] != $claim.type then
+          {labels: {($type): $claim.type}, disturbs: true}
         elif .labels[$type] | . != null and . != $claim.type then {labels: {($type): $claim.type}, disturbs: $in_use}
         elif $installs then
           {labels: {($type): $claim.type, ($version): $wanted}, annotations: {"rigger/amd-installed": $wanted}}

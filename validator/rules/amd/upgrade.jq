@@ -39,8 +39,8 @@ def upgrade_policy($verdict):
         object: "Module/\(.family.namespace)/\(.resource.metadata.name)",
         version: ($verdict.driver.version // .claim.version),
         held: any($verdict.held[]?.holds[]; . == "driver"),
-        reloads: ($verdict.driver.reloads == true),
+        reloads: ($verdict.driver.reloads == true), leavesCordoned: ($verdict.driver.leavesCordoned == true),
         # KMM adds the three that stand for a node under pressure.
-        tolerations: ( ($spec | module_tolerations)
+        tolerations: ( ($spec | module_tolerations) + $verdict.driver.keptTolerations
                        + [{key: "node.kubernetes.io/\("disk", "memory", "pid")-pressure", operator: "Exists"}] ),
         reboot: ([select($enabled and $policy.rebootRequired != false) | $spec | _reboot($verdict.openshift)][0]) } };

@@ -224,9 +224,15 @@ static jv gravest_first(jv signals)
     return sorted;
 }
 
+bool health_may_have_signals(const char *node)
+{
+    struct span row = table_text(table("node"), node);
+    return json_field(row, "conditions").at || json_field(row, "shortfalls").at || operands_any_crash(node);
+}
+
 jv health_signals(const char *node, jv node_row, jv overrides)
 {
-    if (is_null(peek(node_row, "conditions")) && is_null(peek(node_row, "shortfalls")) && !operands_any_unready(node))
+    if (is_null(peek(node_row, "conditions")) && is_null(peek(node_row, "shortfalls")) && !operands_any_crash(node))
         return jv_array();
     scoped jv signals = jv_array();
     scoped jv told = jv_array();
@@ -254,9 +260,8 @@ const char *health_family(const char *node)
     return NULL;
 }
 
-bool health_devices_whole(const char *node, jv node_row)
+bool health_devices_whole(jv node_row)
 {
-    (void)node;
     each_item (vendor, vendors_all()) {
         jv shortfall = peek(node_row, "shortfalls", text_at(vendor, "name"));
         if (!is_null(shortfall) && !true_at(shortfall, "doubtful"))

@@ -22,9 +22,11 @@
 void health_update(void (*touch)(const char *node));
 /* The node's signals as an array, with the gravest action first. `overrides` is a policy's repair.signals, or null. */
 must_use jv health_signals(const char *node, jv node_row, jv overrides);
+/* If this is false, the node has none. It parses nothing. */
+bool health_may_have_signals(const char *node);
 /* The family whose devices the node has, or NULL. Of several, one that upgrades drivers comes first. */
 const char *health_family(const char *node);
 /* Whether the devices are offered, all of them are allocatable, and none is missing. A node on which no device plugin
  * is meant to offer any has nothing to lack. */
-bool health_devices_whole(const char *node, jv node_row);
+bool health_devices_whole(jv node_row);
 void health_forget(void);

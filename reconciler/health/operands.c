@@ -210,7 +210,8 @@ static bool crashes_alone(jv pod, const char *node, jv vendor)
     scoped jv setup = setup_of(vendor, node);
     each_field (earlier, nodes, peek(set->witnesses, text_at(pod, "revision"))) {
         each_item (witness, nodes) {
-            scoped jv present = operands_any_unready(text_of(witness)) ? jv_null() : setup_of(vendor, text_of(witness));
+            scoped jv present =
+                index_count(&by_node, text_of(witness)) ? jv_null() : setup_of(vendor, text_of(witness));
             if (!same_text(text_of(witness), node) && (same(earlier, setup) || same(present, setup)))
                 return true;
         }
@@ -245,7 +246,12 @@ bool operands_driver_starts(const char *node, const char *family)
     return false;
 }
 
-bool operands_any_unready(const char *node)
+bool operands_any_crash(const char *node)
 {
-    return index_count(&by_node, node) > 0;
+    for (size_t i = 0; i < index_count(&by_node, node); i++) {
+        const jv *pod = map_get(&unready, index_member(&by_node, node, i));
+        if (is_string(peek(*pod, "set")))
+            return true;
+    }
+    return false;
 }

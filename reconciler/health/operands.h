@@ -13,5 +13,5 @@ void operands_forget(void);
 must_use jv operands_lone_crash(const char *node, jv vendor);
 /* Whether the family's driver on the node is not ready, and has not crashed either. */
 bool operands_driver_starts(const char *node, const char *family);
-/* Whether any operand on the node is not ready. */
-bool operands_any_unready(const char *node);
+/* Whether any operand on the node keeps crashing, for whatever cause. */
+bool operands_any_crash(const char *node);

@@ -19,6 +19,9 @@
 #define ANNOTATION_BUDGET ANNOTATION_PREFIX "budget"
 #define ANNOTATION_PULLED ANNOTATION_PREFIX "pulled"
 #define ANNOTATION_TASK_REFUSED ANNOTATION_PREFIX "task-refused"
+#define ANNOTATION_OWES_REBOOT ANNOTATION_PREFIX "reboot"
+#define ANNOTATION_ENDS_BOOT ANNOTATION_PREFIX "boot"
+#define ANNOTATION_SPENT_POD ANNOTATION_PREFIX "spent-pod"
 
 /* These are also set while a node only waits, as it may for several families. See family_annotation. */
 #define ANNOTATION_REPLACES ANNOTATION_PREFIX "replaces"

@@ -16,6 +16,11 @@ bool campaign_is_staged(const struct campaign *campaign)
     return campaign->policy->spec.stage_count && !true_at(campaign->record, "proven");
 }
 
+bool campaign_is_at_work(const struct campaign *campaign)
+{
+    return campaign_is_staged(campaign) || campaign->standing.pending || campaign->standing.under_way;
+}
+
 bool campaign_keeps_proven(const struct campaign *campaign)
 {
     const struct family *family = rollout_family(campaign->rollout);
@@ -68,11 +73,16 @@ static void choose_policy(struct node *node, jv labels)
         node->policy = node->policy ? node->policy : policy;
         push(&names, jv_string(policy->name));
     }
+    if (size_of(names) < 2)
+        value_replace(&names, jv_null());
+    if (same(names, peek(contested, node->name)))
+        return;
     count_overlaps(peek(contested, node->name), -1);
     count_overlaps(names, 1);
-    if (size_of(names) > 1)
+    policies_touch();
+    if (is_array(names))
         put(&contested, value_take(&names), node->name);
-    else if (is_array(peek(contested, node->name)))
+    else
         drop(&contested, node->name);
 }
 
@@ -241,5 +251,6 @@ void campaigns_release(void)
     map_clear(&campaigns, campaign_free);
     value_replace(&contested, jv_null());
     value_replace(&overlaps, jv_null());
+    policies_touch();
     fleet_touch_all();
 }

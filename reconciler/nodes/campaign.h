@@ -63,7 +63,7 @@ struct stage_standing {
 struct standing {
     int stage; /* This is the first stage that has not passed, or the number of stages. */
     struct stage_standing stages[MOST_STAGES];
-    int done, pending, under_way, failed, has, lacks, behind, outdated, unsure, healthy, returning, awaiting_jobs;
+    int done, pending, under_way, failed, lacks, behind, outdated, unsure, healthy, returning, awaiting_jobs;
     bool begun;  /* There is something for the stages to prove. */
     bool proven; /* The record is to say that all stages have passed. */
     const struct member *troubled;
@@ -102,6 +102,8 @@ void campaigns_release(void);
 
 /* Whether members need a stage's permission: the policy has stages, and they have not all passed for this revision. */
 bool campaign_is_staged(const struct campaign *campaign);
+/* Whether it is staged, or has a member that is pending or under way. */
+bool campaign_is_at_work(const struct campaign *campaign);
 /* Whether it is staged, and has a proven driver to keep. */
 bool campaign_keeps_proven(const struct campaign *campaign);
 /* Whether it keeps one, and the cluster really has that beside the candidate. */

@@ -3,8 +3,7 @@
 #include "reconciler/nodes/view.h"
 
 struct eviction_list {
-    jv evict;  /* These pods are still to be evicted. Each is a reference with `labels`, `ready`, `gpu` and `mayReturn`.
-                */
+    jv evict;  /* These are still to be evicted. Each is a reference with `labels`, `ready`, `gpu` and `mayReturn`. */
     jv left;   /* These are the keys of all pods that must go, including those that are terminating. */
     jv blocks; /* These pods must go and may not be evicted. Each is {pod, cause, fix}. */
     bool ending_may_return; /* A pod is terminating whose successor may land on this node again. */

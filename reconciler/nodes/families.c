@@ -139,9 +139,8 @@ static bool read_family(const char *name, const struct strategy *const *strategi
     scoped jv row = table_get(table("family"), name);
     struct family *family = family_named(name);
     if (!*text_at(row, "data", "upgrade", "keys", "state")) {
-        if (family) {
+        if (family)
             family->gone = true;
-        }
         return family;
     }
     scoped jv declared = object_of("data", object_of("upgrade", copy_at(row, "data", "upgrade")));

@@ -184,7 +184,7 @@ void fleet_settle(void)
 {
     each_entry (it, &fleet_touched) {
         struct node *node = it->value;
-        if (!node->class && !node->workloads && !node->operands && !node->tasks)
+        if (!node->class && LIST_EMPTY(&node->workloads) && LIST_EMPTY(&node->operands) && LIST_EMPTY(&node->tasks))
             node_free(map_remove(&fleet_nodes, it->key));
     }
     map_clear(&fleet_touched, NULL);

@@ -29,9 +29,9 @@ struct node {
     const char *name;
     struct node_class *class; /* It is NULL while the node has pods but no row. */
     TAILQ_ENTRY(node) in_class;
-    struct workload *workloads; /* These are users' pods, sorted by key. */
-    struct pod *operands;       /* These are the pods that a strategy follows. */
-    struct task *tasks;
+    LIST_HEAD(, workload) workloads; /* These are users' pods, sorted by key. */
+    LIST_HEAD(, pod) operands;       /* These are the pods that a strategy follows, sorted by key. */
+    LIST_HEAD(, task) tasks;
     struct maintenance_policy *policy;
     jv fault; /* Under a policy, this is its gravest signal that calls for a repair, or null. */
     struct node_counts *counts;
@@ -40,6 +40,18 @@ struct node {
 };
 
 extern struct map fleet_nodes, fleet_touched;
+
+/* Adds a pod to one of its node's sorted lists. The pod has a `key`, and its links are `on_node`. */
+#define INSERT_BY_KEY(head, pod)                                                           \
+    do {                                                                                   \
+        __typeof__(pod) before = NULL, next = LIST_FIRST(head);                            \
+        for (; next && strcmp(next->key, (pod)->key) < 0; next = LIST_NEXT(next, on_node)) \
+            before = next;                                                                 \
+        if (before)                                                                        \
+            LIST_INSERT_AFTER(before, pod, on_node);                                       \
+        else                                                                               \
+            LIST_INSERT_HEAD(head, pod, on_node);                                          \
+    } while (0)
 
 /* Finds the node, or adds it. */
 struct node *fleet_node(const char *name);

@@ -56,8 +56,8 @@ static double patience(const struct node_view *view)
 {
     if (!view->driver.new_is_up)
         return view->family->driver_timeout;
-    return view->driver.known_good ? 0
-                                   : view->family->validation_timeout; /* A validator that is stopped is no fault. */
+    /* A validator that is stopped is no fault. */
+    return view->driver.known_good ? 0 : view->family->validation_timeout;
 }
 
 /* Consumes the cause. */

@@ -10,20 +10,16 @@
 enum { SETTLE_SECONDS = 5 };
 
 /* Consumes `wait`, and says whether there was one. */
-static bool say(struct step *step, jv wait)
+static bool waits_for_policy(struct step *step, jv wait)
 {
-    if (is_null(wait))
-        return false;
-    if (is_null(peek(wait, "fix")))
-        drop(&wait, "fix");
-    put(&wait, jv_copy(step->view->member->campaign->policy->key), "policy");
-    value_replace(&step->waits, wait);
-    return true;
+    if (!is_null(wait))
+        put(&wait, jv_copy(step->view->member->campaign->policy->key), "policy");
+    return step_wait_for(step, wait);
 }
 
 bool waits_for_turn(struct step *step)
 {
-    return step->view->member && say(step, order_wait(step->view->member));
+    return step->view->member && waits_for_policy(step, order_wait(step->view->member));
 }
 
 /* The applier may get to a step late, as when the API server is away. It must not act on it after the window. */
@@ -92,10 +88,10 @@ enum permission permit_to_go_on(struct step *step)
     bool is_past_the_point =
         !view->driver.known_good && (*step_annotation(step, ANNOTATION_CLEARED) || view->work.restart_only);
     bool needs_window = size_of(policy->spec.faults) || !(member->urgent || is_past_the_point);
-    if (needs_window && say(step, window_wait(policy)))
+    if (needs_window && waits_for_policy(step, window_wait(policy)))
         return view->driver.known_good ? end_permission(step) : PERMISSION_AWAITED;
     if (!is_in_a_stage(step)) {
-        if (!say(step, order_wait(member)))
+        if (!waits_for_policy(step, order_wait(member)))
             step_wait(step, "stage", NULL, "its turn");
         return end_permission(step);
     }

@@ -46,7 +46,8 @@ static jv wait_of_member(const struct campaign *campaign)
     return first ? progress_wait_of(campaign->rollout, first->node->name) : jv_null();
 }
 
-jv campaign_wait(const struct campaign *campaign)
+/* What the campaign as a whole waits for, or null. */
+static jv campaign_wait(const struct campaign *campaign)
 {
     const struct standing *standing = &campaign->standing;
     const char *what = text_at(standing->waits, "for");
@@ -270,17 +271,32 @@ static bool sees_all(void)
     return policies_known();
 }
 
+/* The row of a campaign that is at work quotes the steps of its nodes, and the budget that it shares with others. */
+static bool may_have_changed(const struct maintenance_policy *policy)
+{
+    if (policy->touched || table("verdict")->changes.count || !table_has(table("maintenance"), text_of(policy->key)))
+        return true;
+    each_entry (it, &campaigns) {
+        const struct campaign *campaign = it->value;
+        if (campaign->policy == policy && (campaign->touched || campaign_is_at_work(campaign)))
+            return true;
+    }
+    return false;
+}
+
 void policy_status_publish(void)
 {
-    scoped jv rows = jv_object();
-    if (policies && sees_all())
-        each_policy (policy)
-            put(&rows, row_of(policy), text_of(policy->key));
+    bool is_whole = policies && sees_all();
     each_row (it, table("maintenance")) {
         scoped jv key = jv_string(it->key);
-        if (is_null(peek_field(rows, key)))
+        if (!is_whole || !table_has(table("object"), it->key))
             table_put(table("maintenance"), text_of(key), jv_null());
     }
-    each_field (key, row, rows)
-        table_put(table("maintenance"), text_of(key), row);
+    each_policy (policy) {
+        if (!is_whole || !may_have_changed(policy))
+            continue;
+        scoped jv row = row_of(policy);
+        table_put(table("maintenance"), text_of(policy->key), row);
+        policy->touched = false;
+    }
 }

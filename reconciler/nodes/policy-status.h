@@ -3,9 +3,7 @@
 #pragma once
 #include "reconciler/nodes/campaign.h"
 
-/* Puts the rows. The campaigns' standings are up to date. */
+/* Puts the rows that may have changed. The campaigns' standings are up to date. */
 void policy_status_publish(void);
-/* What the campaign as a whole waits for, or null. */
-must_use jv campaign_wait(const struct campaign *campaign);
 /* Whether nothing is under way, and all that is pending waits for a window, a soak or an approval. */
 bool campaign_waits_on_purpose(const struct campaign *campaign);

@@ -112,7 +112,7 @@ jv progress_detail(const struct rollout *rollout, bool done, jv waits)
     return jv_string_fmt("; it waits for %s", text_at(shown, "cause"));
 }
 
-/* Lent: the part of a node's step that speaks for the rollout, as another family may have the turn on that node. */
+/* Lends the part of a node's step that speaks for the rollout, as another family may have the turn on that node. */
 static jv part_of_step(jv step, const struct rollout *rollout)
 {
     each_item (other, peek(step, "others"))

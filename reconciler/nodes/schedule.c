@@ -17,7 +17,7 @@ static void set_granted(struct member *member, bool granted)
     budget_set_granted(member->campaign->rollout, member->node, granted);
 }
 
-/* All that the steps of waiting members depend on. */
+/* Gives a hash of all that the steps of waiting members depend on. */
 static uint64_t what_is_told(const struct campaign *campaign)
 {
     const struct opening *opening = &campaign->policy->opening;
@@ -102,8 +102,8 @@ static void give_slots(struct campaign *campaign, double now)
 /* An idle campaign is looked at only when one of its nodes, or its policy, changes. */
 static bool is_due(const struct campaign *campaign)
 {
-    return campaign->touched || campaign->rollout->touched || campaign->standing.pending ||
-           campaign->standing.under_way || campaign_is_staged(campaign) || what_is_told(campaign) != campaign->told;
+    return campaign->touched || campaign->rollout->touched || campaign_is_at_work(campaign) ||
+           what_is_told(campaign) != campaign->told;
 }
 
 void campaigns_review(double now)

@@ -54,7 +54,6 @@ static void count_members(struct campaign *campaign)
         standing->pending += member->pending;
         standing->under_way += member_is_under_way(member);
         standing->failed += member->list == LIST_FAILED;
-        standing->has += member->has;
         standing->lacks += member->lacks;
         standing->behind += member->behind;
         standing->outdated += member->outdated;
@@ -66,7 +65,7 @@ static void count_members(struct campaign *campaign)
             standing->troubled = member;
         count_in_stages(campaign, member);
     }
-    /* With no node left to protect, such a node still keeps the last stage from proving its driver. */
+    /* A suspect node halts nothing once no outdated node is left to protect, unless it is itself in a stage. */
     if (standing->troubled && standing->troubled->trouble == TROUBLE_SUSPECT && !standing->outdated &&
         standing->troubled->stage < 0)
         standing->troubled = NULL;

@@ -110,6 +110,16 @@ void step_wait(struct step *step, const char *what, const char *pod, const char 
         put(&step->waits, jv_string(pod), "pod");
 }
 
+bool step_wait_for(struct step *step, jv wait)
+{
+    if (is_null(wait))
+        return false;
+    if (is_null(peek(wait, "fix")))
+        drop(&wait, "fix");
+    value_replace(&step->waits, wait);
+    return true;
+}
+
 void step_suggest(struct step *step, const char *format, ...)
 {
     format_rest(fix, format);

@@ -45,6 +45,8 @@ bool step_runs_out(struct step *step, const char *key, double limit);
 void step_wake_at(struct step *step, double due);
 /* Says what the node waits for. `pod` may be NULL. */
 void step_wait(struct step *step, const char *what, const char *pod, const char *format, ...) printf_like(4);
+/* The same from a value such as obstacle.h makes, which it consumes. It does nothing for null, and is false then. */
+bool step_wait_for(struct step *step, jv wait);
 /* Adds to that what the user can do about it. */
 void step_suggest(struct step *step, const char *format, ...) printf_like(2);
 void step_event(struct step *step, const char *type, const char *format, ...) printf_like(3);

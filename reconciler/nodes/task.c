@@ -24,8 +24,8 @@ bool tasks_add(const char *key, jv row)
     struct entry *entry = map_add(&tasks, key);
     struct task *task = entry->value = allocate(sizeof *task);
     struct node *node = fleet_node(text_at(row, "node"));
-    *task = (struct task){.key = entry->key, .next = node->tasks, .node = node, .row = jv_copy(row)};
-    node->tasks = task;
+    *task = (struct task){.key = entry->key, .node = node, .row = jv_copy(row)};
+    LIST_INSERT_HEAD(&node->tasks, task, on_node);
     fleet_touch(node);
     return true;
 }
@@ -41,10 +41,7 @@ void tasks_remove(const char *key)
     struct task *task = map_remove(&tasks, key);
     if (!task)
         return;
-    struct task **place = &task->node->tasks;
-    while (*place != task)
-        place = &(*place)->next;
-    *place = task->next;
+    LIST_REMOVE(task, on_node);
     fleet_touch(task->node);
     task_free(task);
 }
@@ -121,10 +118,10 @@ static bool is_of_family(const struct task *task, const struct family *family)
 
 const struct task *task_for(const struct node *node, const struct family *family, const char *purpose)
 {
-    const struct task *task = node->tasks;
-    while (task && !(is_of_family(task, family) && same_text(text_at(task->row, "labels", PURPOSE_LABEL), purpose)))
-        task = task->next;
-    return task;
+    for (const struct task *task = LIST_FIRST(&node->tasks); task; task = LIST_NEXT(task, on_node))
+        if (is_of_family(task, family) && same_text(text_at(task->row, "labels", PURPOSE_LABEL), purpose))
+            return task;
+    return NULL;
 }
 
 jv task_trouble(const struct task *task)
@@ -144,7 +141,7 @@ void tasks_end_others(struct step *step)
 {
     if (is_null(step->tasks) && (under_way(step->view->state) || under_way(step->state)))
         step_annotate(step, ANNOTATION_TASK_REFUSED, NULL);
-    for (const struct task *task = step->view->node->tasks; task; task = task->next)
+    for (const struct task *task = LIST_FIRST(&step->view->node->tasks); task; task = LIST_NEXT(task, on_node))
         if (is_of_family(task, step->view->family) && !has_text(step->tasks, task->key))
             push(&step->end, pod_reference(task->key, text_at(task->row, "uid")));
 }

@@ -8,7 +8,7 @@
 
 struct task {
     const char *key;
-    struct task *next;
+    LIST_ENTRY(task) on_node;
     struct node *node;
     jv row; /* This is its row of the table `pod`. */
 };

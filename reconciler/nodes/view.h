@@ -59,8 +59,8 @@ struct node_view {
     double lost_at; /* At this time the node will have been unready for too long to matter. It is 0 if it is ready. */
     struct driver_facts driver;
     struct work work;
-    void
-        *findings; /* The strategy keeps its own here. It is NULL if the node has no row or the family is not synced. */
+    /* The strategy keeps its own findings here. It is NULL if the node has no row or the family is not synced. */
+    void *findings;
 };
 
 /* `row` is the node's row, which the caller parses once for all families. */

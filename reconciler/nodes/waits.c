@@ -49,16 +49,11 @@ bool waits_for_pod_list(struct step *step)
 bool waits_for_obstacle(struct step *step)
 {
     scoped jv obstacle = obstacle_of(step->view);
-    if (is_null(obstacle))
-        return false;
     if (same_text(text_at(obstacle, "for"), "admission")) {
         step->view->family->strategy->add_checks(step, true);
         put(&step->checks, jv_true(), "again");
     }
-    if (is_null(peek(obstacle, "fix")))
-        drop(&obstacle, "fix");
-    value_replace(&step->waits, value_take(&obstacle));
-    return true;
+    return step_wait_for(step, value_take(&obstacle));
 }
 
 bool waits_for_users(struct step *step)

@@ -17,10 +17,7 @@ void workloads_remove(const char *key)
     struct workload *pod = map_remove(&workloads, key);
     if (!pod)
         return;
-    struct workload **place = &pod->node->workloads;
-    while (*place != pod)
-        place = &(*place)->next;
-    *place = pod->next;
+    LIST_REMOVE(pod, on_node);
     fleet_touch(pod->node);
     map_remove(&with_claims, key);
     free(pod);
@@ -34,11 +31,7 @@ void workloads_add(const char *key, jv row)
     pod->key = entry->key;
     pod->node = fleet_node(text_at(row, "node"));
     memcpy(pod->row, text.at, text.length);
-    struct workload **place = &pod->node->workloads;
-    while (*place && strcmp((*place)->key, key) < 0)
-        place = &(*place)->next;
-    pod->next = *place;
-    *place = pod;
+    INSERT_BY_KEY(&pod->node->workloads, pod);
     fleet_touch(pod->node);
     if (size_of(peek(row, "claims")))
         map_add(&with_claims, key)->value = pod;

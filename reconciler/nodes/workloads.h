@@ -6,12 +6,13 @@
 
 struct workload {
     const char *key;
-    struct workload *next;
+    LIST_ENTRY(workload) on_node;
     struct node *node;
     char row[];
 };
 
-#define each_workload(it, node) for (const struct workload *it = (node)->workloads; it; it = it->next)
+#define each_workload(it, node) \
+    for (const struct workload *it = LIST_FIRST(&(node)->workloads); it; it = LIST_NEXT(it, on_node))
 
 /* Keeps a pod that the present commit has brought. Both this and workloads_remove touch its node. */
 void workloads_add(const char *key, jv row);
@@ -29,9 +30,9 @@ bool workload_holds_gpu(const struct node_view *view, jv row);
 bool workload_is_job(const struct node_view *view, jv row);
 /* It is one or the other of those. */
 bool workload_is_user(const struct node_view *view, jv row);
-/* It is a DaemonSet's GPU pod that selects on the family's client label, so that pausing that label stops it. */
 /* It is a pod of one of the family's own DaemonSets, and has the label `keys.operand`. */
 bool workload_is_operand(const struct node_view *view, jv row);
+/* It is a DaemonSet's GPU pod that selects on the family's client label, so that pausing that label stops it. */
 bool workload_is_client(const struct node_view *view, jv row);
 /* It runs, and so may have opened a GPU without asking for one. */
 bool workload_may_use_gpu(const struct node_view *view, jv row);

@@ -44,7 +44,8 @@ static void remove_at(struct maintenance_policy **place)
 static void add(const char *key, jv row)
 {
     struct maintenance_policy **place = &policies, *policy = allocate(sizeof *policy);
-    *policy = (struct maintenance_policy){.key = jv_string(key), .row = jv_copy(row), .repairs = jv_null()};
+    *policy =
+        (struct maintenance_policy){.key = jv_string(key), .row = jv_copy(row), .repairs = jv_null(), .touched = true};
     policy->name = text_of(policy->key) + strlen(KEY_START);
     spec_read(&policy->spec, peek(row, "spec"));
     while (*place && is_older(*place, policy))
@@ -61,10 +62,12 @@ static bool is_same_policy(const struct maintenance_policy *policy, jv row)
 
 void policy_set_time(struct maintenance_policy *policy, double now)
 {
-    if (size_of(policy->spec.faults))
+    if (size_of(policy->spec.faults)) {
         policy->opening = (struct opening){.until = INFINITY, .zone = "UTC"};
-    else if (now >= policy->opening.until || now < policy->asked_at)
+    } else if (now >= policy->opening.until || now < policy->asked_at) {
         policy->opening = windows_at(policy->spec.windows, now);
+        policy->touched = true;
+    }
     policy->asked_at = now;
 }
 
@@ -78,6 +81,7 @@ void policies_update(double now, void (*release)(void))
         struct maintenance_policy **place = place_of(it->key);
         if (is_same_policy(*place, row)) {
             value_replace(&(*place)->row, value_take(&row));
+            (*place)->touched = true;
             continue;
         }
         if (!changed)
@@ -90,6 +94,12 @@ void policies_update(double now, void (*release)(void))
     }
     each_policy (policy)
         policy_set_time(policy, now);
+}
+
+void policies_touch(void)
+{
+    each_policy (policy)
+        policy->touched = true;
 }
 
 bool policies_known(void)

@@ -14,6 +14,7 @@ struct maintenance_policy {
     struct opening opening; /* It is never open if the spec has a fault. */
     jv repairs;             /* This is its `status.repair`, which reconciler/repair keeps up to date, or null. */
     double asked_at;        /* `opening` is for this time. */
+    bool touched;           /* Something above has changed since its status was last worked out. */
 };
 
 extern struct maintenance_policy *policies;
@@ -24,6 +25,8 @@ extern struct maintenance_policy *policies;
 void policies_update(double now, void (*release)(void));
 /* Whether all policies have been listed, or it is certain that there are none. Nothing may start before. */
 bool policies_known(void);
+/* Has the status of each worked out again. */
+void policies_touch(void);
 /* Sets `opening` for that time. */
 void policy_set_time(struct maintenance_policy *policy, double now);
 const char *policy_annotation(const struct maintenance_policy *policy, const char *key);

@@ -8,10 +8,9 @@
 
 enum rung { RUNG_NONE, RUNG_RESTART, RUNG_REBOOT, RUNG_HOLD };
 
-/* These are in a history beside the rungs. The node was emptied and needed nothing more, or a person has uncordoned it.
- */
-#define RECOVERED "Recovered"
-#define DISMISSED "Dismissed"
+/* A history has these two beside the rungs. */
+#define RECOVERED "Recovered" /* The node was emptied, and needed nothing more. */
+#define DISMISSED "Dismissed" /* A person has uncordoned it. */
 
 const char *rung_name(enum rung rung);
 /* It is RUNG_NONE for any other word. */

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "common/base/index.h"
 #include "common/stage/table.h"
 #include "family/health-data.h"
 #include "reconciler/health/vendors.h"
@@ -9,10 +10,11 @@
 
 struct plugin_pod {
     bool ready, deleting;
-    char texts[]; /* These are its node, its family and its UID, each with its end. */
+    char texts[]; /* These are its family and its UID, each with a NUL after it. */
 };
 
 static struct map pods;
+static struct index by_node;
 
 static const char *after(const char *text)
 {
@@ -34,22 +36,24 @@ static void read_pod(const char *key, void (*touch)(const char *node))
 {
     struct plugin_pod *pod = map_remove(&pods, key);
     if (pod)
-        touch(pod->texts);
+        touch(index_group(&by_node, key));
     free(pod);
     struct span row = table_text(table("pod"), key);
     const char *vendor = vendor_of(row);
-    if (!vendor)
+    if (!vendor) {
+        index_set(&by_node, key, NULL);
         return;
+    }
     scoped jv node = json_at(row, "node"), uid = json_at(row, "uid");
-    const char *texts[] = {text_of(node), vendor, text_of(uid)};
+    index_set(&by_node, key, text_of(node));
     scoped_buffer all = {0};
-    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
-        buffer_add(&all, texts[i], strlen(texts[i]) + 1);
+    buffer_add(&all, vendor, strlen(vendor) + 1);
+    buffer_add(&all, text_of(uid), strlen(text_of(uid)) + 1);
     pod = map_add(&pods, key)->value = allocate(sizeof *pod + all.length);
     pod->ready = span_is(json_field(row, "ready"), "true");
     pod->deleting = span_is(json_field(row, "deleting"), "true");
     memcpy(pod->texts, all.bytes, all.length);
-    touch(pod->texts);
+    touch(text_of(node));
 }
 
 void plugin_pods_update(void (*touch)(const char *node))
@@ -59,14 +63,14 @@ void plugin_pods_update(void (*touch)(const char *node))
             read_pod(it->key, touch);
 }
 
-/* Only a node under repair asks, and those are few. So this looks through all pods, and there is no index to keep. */
 jv plugin_pods_on(const char *node, const char *vendor)
 {
     jv found = jv_array();
-    each_entry (it, &pods) {
-        const struct plugin_pod *pod = it->value;
-        if (same_text(pod->texts, node) && same_text(after(pod->texts), vendor))
-            push(&found, jv_object_merge(pod_reference(it->key, after(after(pod->texts))),
+    for (size_t i = 0; i < index_count(&by_node, node); i++) {
+        const char *key = index_member(&by_node, node, i);
+        const struct plugin_pod *pod = map_get(&pods, key);
+        if (same_text(pod->texts, vendor))
+            push(&found, jv_object_merge(pod_reference(key, after(pod->texts)),
                                          object_of("ready", jv_bool(pod->ready), "deleting", jv_bool(pod->deleting))));
     }
     return found;
@@ -75,4 +79,5 @@ jv plugin_pods_on(const char *node, const char *vendor)
 void plugin_pods_forget(void)
 {
     map_clear(&pods, free);
+    index_clear(&by_node);
 }

@@ -212,10 +212,11 @@ static void set_breaker(struct maintenance_policy *policy)
     if (is_open != true_at(policy->repairs, "breakerOpen") || most != (int)number_at(policy->repairs, "maxUnhealthy"))
         each_entry (it, &waiting)
             fleet_touch(((struct counted *)it->value)->node);
-    value_replace(&policy->repairs,
-                  object_of("nodes", jv_number(sums[COUNT_NODES]), "unhealthy", jv_number(sums[COUNT_UNHEALTHY]),
-                            "maxUnhealthy", jv_number(most), "repairing", jv_number(sums[COUNT_REPAIRING]), "held",
-                            jv_number(sums[COUNT_HELD]), "breakerOpen", jv_bool(is_open)));
+    jv repairs = object_of("nodes", jv_number(sums[COUNT_NODES]), "unhealthy", jv_number(sums[COUNT_UNHEALTHY]),
+                           "maxUnhealthy", jv_number(most), "repairing", jv_number(sums[COUNT_REPAIRING]), "held",
+                           jv_number(sums[COUNT_HELD]), "breakerOpen", jv_bool(is_open));
+    policy->touched |= !same(repairs, policy->repairs);
+    value_replace(&policy->repairs, repairs);
 }
 
 static struct rollout *rollout_of_driver(const struct counted *counted)
@@ -250,7 +251,7 @@ static bool passes_breaker(const struct counted *counted)
     return counted->requested || !true_at(counted->node->policy->repairs, "breakerOpen");
 }
 
-/* An upgrade that has only been granted a slot loses it to the repair. */
+/* The slot counts in the driver's rollout too, which then takes back an upgrade's grant that no longer fits. */
 static void take_slot(struct counted *counted)
 {
     bool in_service = !(counted->counts & 1U << COUNT_OUT);

@@ -12,8 +12,8 @@
 #include "reconciler/nodes/holder.h"
 #include "reconciler/repair/repairer.h"
 
-/* By the key of a driver's resource, or by a family's name for its nodes that have none, this has a rollout of which
- * only the key and the policy are set. */
+/* The code that empties a node takes its rules from a rollout. So this has a stand-in, with only a key and a policy,
+ * for each driver's resource, and one for each family's nodes that have no driver. */
 static struct map rules;
 
 static void rules_free(void *value)

@@ -3,7 +3,7 @@
 #include "common/stage/table.h"
 #include "reconciler/health/health.h"
 #include "reconciler/nodes/annotations.h"
-#include "reconciler/nodes/foresight.h"
+#include "reconciler/nodes/eviction-forecast.h"
 #include "reconciler/repair/plugin-pods.h"
 #include "reconciler/repair/queue.h"
 #include "reconciler/repair/repairer.h"
@@ -39,10 +39,21 @@ static void note_change(const char *name)
         fleet_touch(node);
 }
 
+/* Most nodes have none, and this tells so for far less than a view costs. */
+static bool has_signals(const char *name, const struct node *node)
+{
+    if (!health_may_have_signals(name))
+        return false;
+    scoped jv row = table_get(table("node"), name);
+    scoped jv signals = health_signals(name, row, node && node->policy ? node->policy->spec.repair.signals : jv_null());
+    return size_of(signals);
+}
+
 static void count_node(struct node *node, bool counts, double now)
 {
     bool is_repaired = is_under_repair(node->name);
-    scoped jv row = node->policy || counts || is_repaired ? table_get(table("node"), node->name) : jv_null();
+    bool needs_view = counts || is_repaired || (node->policy && has_signals(node->name, node));
+    scoped jv row = needs_view ? table_get(table("node"), node->name) : jv_null();
     struct repair_view view;
     bool is_seen = is_object(row) && repair_view_take(&view, node, row, now);
     value_replace(&node->fault, is_seen && node->policy ? jv_copy(view.fault) : jv_null());
@@ -65,8 +76,8 @@ void repairs_read(double now)
 jv repairs_step(struct node *node, jv row, double now, double *due)
 {
     struct repair_view view;
-    bool is_concerned =
-        is_object(node->fault) || node->tasks || *text_at(row, "labels", REPAIR_LABEL) || queue_has_granted(node);
+    bool is_concerned = is_object(node->fault) || !LIST_EMPTY(&node->tasks) || *text_at(row, "labels", REPAIR_LABEL) ||
+                        queue_has_granted(node);
     if (!is_concerned || !repair_view_take(&view, node, row, now))
         return jv_null();
     jv step = repair_step_of(&view, due);
@@ -127,9 +138,13 @@ static void publish_node(const char *name, double now)
 {
     struct node *node = map_get(&fleet_nodes, name);
     struct span text = table_text(table("node"), name);
+    bool has_notes = text.at && memmem(text.at, text.length, "\"rigger/repair", strlen("\"rigger/repair"));
+    if (!has_notes && !has_signals(name, node)) {
+        table_put(table("health"), name, jv_null());
+        return;
+    }
     scoped jv row = json_value(text), signals = jv_null(), repair = jv_null();
     struct repair_view view;
-    bool has_notes = text.at && memmem(text.at, text.length, "\"rigger/repair", strlen("\"rigger/repair"));
     if (node && (node->policy || has_notes) && is_object(row) && repair_view_take(&view, node, row, now)) {
         signals = jv_copy(view.signals);
         note_idle_request(&signals, &view);

@@ -143,7 +143,7 @@ bool repair_is_proven(struct repair *repair)
 {
     if (!repair_is_up(repair))
         return false;
-    bool is_whole = health_devices_whole(repair->view->node.node->name, repair->view->node.row);
+    bool is_whole = health_devices_whole(repair->view->node.row);
     if (!is_whole)
         step_wait(&repair->step, "devices", NULL, "all its devices to be allocatable");
     return is_whole;

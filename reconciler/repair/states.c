@@ -38,17 +38,6 @@ static enum rung rung_of(const struct repair *repair)
     return rung ? rung : RUNG_HOLD;
 }
 
-/* Consumes `wait`, and says whether there was one. */
-static bool waits_for(struct repair *repair, jv wait)
-{
-    if (is_null(wait))
-        return false;
-    if (is_null(peek(wait, "fix")))
-        drop(&wait, "fix");
-    value_replace(&repair->step.waits, wait);
-    return true;
-}
-
 static void finish(struct repair *repair)
 {
     static const char *const annotations[] = {ANNOTATION_CORDON_BY, ANNOTATION_EVICTS, REPAIR_WAS_CORDONED,
@@ -97,7 +86,7 @@ static void escalate(struct repair *repair, bool final)
     scoped jv cause = jv_string_fmt("it has waited in vain for %s", text_at(repair->step.waits, "cause"));
     if (has_acted && next == RUNG_HOLD) {
         hold(repair, "fault", cause, final);
-    } else if (!waits_for(repair, repair_breaker(view))) {
+    } else if (!step_wait_for(&repair->step, repair_breaker(view))) {
         step_event(&repair->step, "Warning", "The repair goes on to %s, as %s", rung_name(next), text_of(cause));
         head_for(repair, next);
     }
@@ -200,7 +189,7 @@ static bool start_rung(struct repair *repair)
                               ? jv_string_fmt("no repair that is allowed and untried helps against %s", signal)
                               : jv_string_fmt("it was taken out of service for %s", signal);
         hold(repair, "fault", cause, true_at(repair->notes, "requested"));
-    } else if (!waits_for(repair, true_at(repair->notes, "acted") ? repair_breaker(view) : jv_null())) {
+    } else if (!step_wait_for(&repair->step, true_at(repair->notes, "acted") ? repair_breaker(view) : jv_null())) {
         step_event(&repair->step, "Normal",
                    rung == RUNG_REBOOT ? "The repair reboots the node" : "The repair restarts the driver");
         history_add(&repair->step, rung_name(rung), signal);
@@ -354,7 +343,7 @@ static void state_held(struct repair *repair)
         step_enter(step, STATE_VALIDATION);
         return;
     }
-    if (view->node.state == STATE_FAILED && repair_is_wanted(view) && waits_for(repair, repair_wait(view)))
+    if (view->node.state == STATE_FAILED && repair_is_wanted(view) && step_wait_for(&repair->step, repair_wait(view)))
         return;
     step_wait(step, "person", NULL, "a person: %s", step_annotation(step, ANNOTATION_CAUSE));
     step_suggest(step,
@@ -400,7 +389,8 @@ static void decide(struct repair *repair)
         step_event(step, "Normal", "The repair is called off, as someone has uncordoned the node");
         history_add(step, DISMISSED, text_at(repair->notes, "signal"));
         finish(repair);
-    } else if (step->state > STATE_CORDON && !is_rebooting(repair) && waits_for(repair, value_take(&standstill))) {
+    } else if (step->state > STATE_CORDON && !is_rebooting(repair) &&
+               step_wait_for(&repair->step, value_take(&standstill))) {
         step_stop_timers(step);
         repair_keep_test(repair);
     } else if (view->policy) {
@@ -412,8 +402,9 @@ jv repair_step_of(const struct repair_view *view, double *due)
 {
     const struct node_view *node = &view->node;
     *due = repair_next_due(view);
-    bool has_business = node->state != STATE_NONE || node->node->tasks || queue_has_granted(node->node);
-    if (!has_business || node->node_paused || (node->other_holder && !node->node->tasks))
+    bool has_tasks = !LIST_EMPTY(&node->node->tasks);
+    bool has_business = node->state != STATE_NONE || has_tasks || queue_has_granted(node->node);
+    if (!has_business || node->node_paused || (node->other_holder && !has_tasks))
         return jv_null();
     struct repair repair = {.view = view, .notes = jv_copy(view->notes)};
     step_start(&repair.step, node, node->now);

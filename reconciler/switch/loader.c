@@ -2,7 +2,7 @@
 
 #include "common/format/placement.h"
 #include "reconciler/nodes/obstacle.h"
-#include "reconciler/switch/restart.h"
+#include "reconciler/switch/owed-reboot.h"
 
 #define CORDON_TAINT "node.kubernetes.io/unschedulable"
 
@@ -26,7 +26,7 @@ static void describe_driver(struct node_view *view, bool at_wanted)
     driver->usable = driver->known_good;
     driver->is_wanted = at_wanted;
     driver->new_runs = at_wanted && true_at(assignment, "current");
-    driver->new_is_up = driver->new_runs && driver->known_good && !restart_is_pending(view);
+    driver->new_is_up = driver->new_runs && driver->known_good && !reboot_is_pending(view);
     driver->new_is_proven = driver->new_is_up;
 }
 
@@ -39,7 +39,7 @@ void loader_inspect(struct node_view *view, double now)
     bool at_wanted = *labelled && same_text(labelled, text_at(assignment, "version"));
     view->findings = &no_findings;
     /* A node that is down for its reboot keeps its slot, and its time runs. */
-    view->not_ready &= !restart_has_begun(view);
+    view->not_ready &= !reboot_has_begun(view);
 
     work->gated = view->rollout && size_of(peek(view->placement, "gated", "labels"));
     work->at_stake = work->gated && !(view->not_ready && now >= view->lost_at);

@@ -9,7 +9,7 @@
 #include "reconciler/nodes/phrases.h"
 #include "reconciler/nodes/workloads.h"
 #include "reconciler/switch/loader.h"
-#include "reconciler/switch/restart.h"
+#include "reconciler/switch/owed-reboot.h"
 
 static jv read_settings(const struct family *family)
 {
@@ -50,7 +50,7 @@ static void tidy(struct step *step)
         write_gated_labels(step);
     /* Nothing says whether the operator that began this upgrade has rebooted the node, and it is empty anyway. */
     if (cordon_is_inherited(view) && !view->work.due)
-        restart_owe(step);
+        reboot_owe(step);
 }
 
 static void do_nothing(struct step *step)
@@ -115,16 +115,16 @@ static void act(struct step *step)
         step_annotate(step, step->view->family->keys.was_cordoned, NULL);
     } else {
         put(&step->labels, copy_at(assignment, "version"), text_at(assignment, "label"));
-        restart_owe(step);
+        reboot_owe(step);
     }
 }
 
 static void await_driver(struct step *step)
 {
     const struct node_view *view = step->view;
-    bool reboots = restart_is_pending(view);
-    if (reboots && (view->driver.new_runs || restart_has_begun(view))) {
-        restart_advance(step);
+    bool reboots = reboot_is_pending(view);
+    if (reboots && (view->driver.new_runs || reboot_has_begun(view))) {
+        reboot_advance(step);
         return;
     }
     step_wait(step, "driver", NULL, "%s to load version %s", text_at(view->family->upgrade, "loader"),

@@ -9,8 +9,7 @@ struct daemonset {
     const char *uid;
     TAILQ_HEAD(, pod) pods;
     /* This has key, owner, digest, templateGeneration, generation, created, settled and paused, and in a sibling
-     * candidateOf, which is a key. It is null while the
-     * DaemonSet has no row. */
+     * candidateOf, which is a key. It is null while the DaemonSet has no row. */
     jv facts;
     /* This has fingerprint, hash (of what it was rendered from), version, onDelete, nextSelector, `spec` (its
      * placement) and `own` (the same without tolerations that someone else has added). It is null unless the DaemonSet

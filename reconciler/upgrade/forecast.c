@@ -4,7 +4,7 @@
 #include "common/stage/object.h"
 #include "common/stage/table.h"
 #include "reconciler/nodes/annotations.h"
-#include "reconciler/nodes/foresight.h"
+#include "reconciler/nodes/eviction-forecast.h"
 #include "reconciler/nodes/holder.h"
 #include "reconciler/nodes/maintenance.h"
 #include "reconciler/nodes/obstacle.h"

@@ -23,6 +23,7 @@ static void plan(void)
 {
     planner_update(stage_time());
 }
+
 static void forecast(void)
 {
     forecast_update(stage_time());

@@ -1,5 +1,5 @@
-/* The planner turns the tables of a commit into `step`, `rollout` and `retention` rows. It joins the maintenance of
- * nodes, in reconciler/nodes, to the strategies that this program has. */
+/* The planner turns the tables of a commit into the rows that docs/dev/planner.md describes. It joins the
+ * maintenance of nodes, in reconciler/nodes, to the repairs and to the strategies that this program has. */
 #pragma once
 
 /* Takes in the commit's changes. */

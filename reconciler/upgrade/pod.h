@@ -9,7 +9,7 @@ enum role { POD_DRIVER, POD_VALIDATOR };
 
 struct pod {
     const char *key;
-    struct pod *next; /* A node's pods are sorted by key. */
+    LIST_ENTRY(pod) on_node;
     struct node *node;
     const struct family *family;
     struct daemonset *set; /* It is NULL for a validator, and for a driver pod that has no owner. */
@@ -28,6 +28,6 @@ struct pod {
 };
 
 /* Goes through the pods of one family, in one role, on a node. */
-#define each_operand(it, on_node, of_family, in_role)                   \
-    for (const struct pod *it = (on_node)->operands; it; it = it->next) \
+#define each_operand(it, of_node, of_family, in_role)                                              \
+    for (const struct pod *it = LIST_FIRST(&(of_node)->operands); it; it = LIST_NEXT(it, on_node)) \
         if (it->family == (of_family) && it->role == (in_role))

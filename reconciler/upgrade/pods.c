@@ -23,10 +23,7 @@ static void remove_pod(const char *key)
     struct pod *pod = map_remove(&pods, key);
     if (!pod)
         return;
-    struct pod **place = &pod->node->operands;
-    while (*place != pod)
-        place = &(*place)->next;
-    *place = pod->next;
+    LIST_REMOVE(pod, on_node);
     fleet_touch(pod->node);
     if (pod->set) {
         TAILQ_REMOVE(&pod->set->pods, pod, in_set);
@@ -42,11 +39,7 @@ static struct pod *add_pod(const char *key, jv row, struct span text)
     pod->key = entry->key;
     pod->node = fleet_node(text_at(row, "node"));
     memcpy(pod->uid, text.at, text.length);
-    struct pod **place = &pod->node->operands;
-    while (*place && strcmp((*place)->key, key) < 0)
-        place = &(*place)->next;
-    pod->next = *place;
-    *place = pod;
+    INSERT_BY_KEY(&pod->node->operands, pod);
     fleet_touch(pod->node);
     return pod;
 }

@@ -1,12 +1,6 @@
 /* Drives the planner through random fleets whose nodes have the drivers of two families, with stale views, late writes
- * and restarts, and checks every write. Usage: upgrade-families [FLEETS [FIRST-SEED]]. With one fleet it prints each
- * write. */
-#include <stdio.h>
-#include <stdlib.h>
-
-#include "common/stage/object.h"
-#include "common/stage/table.h"
-#include "reconciler/upgrade/planner.h"
+ * and restarts, and checks every write. */
+#include "tests/unit/upgrade-harness.h"
 
 enum { FLEETS = 40, NODES = 4, FAMILIES = 2, STORM_ROUNDS = 60, CALM_ROUNDS = 300 };
 enum promise { ONE_HOLDER, CORDONED, JOBS, BUDGET, END, PROMISES };
@@ -18,7 +12,7 @@ static const char *const promises[PROMISES] = {
     [BUDGET] = "each family upgrades one node at a time, and together they keep to maxUnavailable",
     [END] = "both families finish, the writes end, and nothing is left on a node",
 };
-static const char *const names[FAMILIES] = {"f", "g"};
+static const char *const names[FAMILIES] = {"f", "g"}, *const node_names[NODES] = {"0", "1", "2", "3"};
 
 struct driver {
     int uid, version, job; /* A job is its UID. 0 stands for no pod. */
@@ -33,34 +27,11 @@ static struct fake_node {
     struct driver drivers[FAMILIES];
 } nodes[NODES];
 
-static int versions[FAMILIES], most_unavailable, uids, seed, checks[PROMISES], breaches[PROMISES];
-static jv shown, writes; /* The planner has been shown these tables, and these steps are on their way to the server. */
-static uint64_t random_state;
-static bool verbose;
+static int versions[FAMILIES], most_unavailable, uids;
+static jv writes; /* These steps are on their way to the server. */
 
 #define each_node(n) for (int n = 0; n < NODES; n++)
 #define each_name(f) for (int f = 0; f < FAMILIES; f++)
-
-static bool one_in(unsigned odds)
-{
-    random_state = random_state * 6364136223846793005U + 1442695040888963407U;
-    return (random_state >> 33U) % odds == 0;
-}
-
-static void check(enum promise promise, bool holds)
-{
-    checks[promise]++;
-    if (!holds && breaches[promise]++ < 3)
-        printf("# seed %d: not true that %s\n", seed, promises[promise]);
-}
-
-/* It consumes the key and the row. */
-static void show(const char *name, jv key, jv row)
-{
-    table_put(table(name), text_of(key), row);
-    put(&shown, row, name, text_of(key));
-    jv_free(key);
-}
 
 static bool is_under_way(int n, int f)
 {
@@ -70,13 +41,13 @@ static bool is_under_way(int n, int f)
 
 static void show_pods(void)
 {
-    scoped jv old = copy_at(shown, "pod");
+    scoped jv old = copy_at(run.seen, "pod");
     each_field (key, row, old)
         show("pod", jv_copy(key), jv_null());
     each_node (n)
         each_name (f) {
             const struct driver *driver = &nodes[n].drivers[f];
-            scoped jv pod = object_of("namespace", jv_string("ns"), "node", jv_string_fmt("%d", n), "phase",
+            scoped jv pod = object_of("namespace", jv_string("ns"), "node", jv_string(node_names[n]), "phase",
                                       jv_string("Running"), "ready", jv_bool(driver->ready));
             jv labels = object_of("app", jv_string(names[f]), "controller-revision-hash",
                                   jv_string_fmt("v%d", driver->version));
@@ -95,7 +66,7 @@ static void show_nodes(void)
 {
     each_node (n) {
         jv class = jv_string_fmt("%d%d", nodes[n].drivers[0].belongs, nodes[n].drivers[1].belongs);
-        show("node", jv_string_fmt("%d", n),
+        show("node", jv_string(node_names[n]),
              object_of("class", class, "labels", jv_copy(nodes[n].labels), "annotations", jv_copy(nodes[n].annotations),
                        "unschedulable", jv_bool(nodes[n].cordoned)));
         if (nodes[n].applier == PATCH_ANSWERED)
@@ -129,29 +100,6 @@ static void show_family(int f)
     publish(f);
 }
 
-static void settle_tables(void)
-{
-    each_entry (it, table_all())
-        table_settle(it->value);
-}
-
-static void forget_tables(void)
-{
-    planner_forget();
-    each_entry (it, table_all())
-        each_row (row, (struct table *)it->value)
-            table_put(it->value, row->key, jv_null());
-    settle_tables();
-}
-
-static void restart_planner(void)
-{
-    forget_tables();
-    each_field (name, rows, shown)
-        each_field (key, row, rows)
-            table_put(table(text_of(name)), text_of(key), row);
-}
-
 static bool keys_are(jv keys, jv expected, jv actual)
 {
     each_field (key, value, keys)
@@ -170,15 +118,7 @@ static void write_patch(int n, jv patch, jv seen)
         !keys_are(peek(patch, "annotations"), peek(seen, "annotations"), node->annotations) ||
         true_at(expect, "unschedulable") != node->cordoned)
         return;
-    if (is_object(peek(patch, "labels")))
-        value_replace(&node->labels, merge_patch(node->labels, peek(patch, "labels")));
-    each_field (key, value, peek(patch, "annotations")) {
-        if (is_null(value))
-            drop(&node->annotations, text_of(key));
-        else
-            put(&node->annotations,
-                is_object(value) ? jv_string_fmt("%.0f", 1 + number_at(value, "after")) : jv_copy(value), text_of(key));
-    }
+    patch_metadata(&node->labels, &node->annotations, patch);
     if (!is_null(peek(patch, "unschedulable")))
         node->cordoned = true_at(patch, "unschedulable");
     each_name (f) {
@@ -190,9 +130,9 @@ static void write_patch(int n, jv patch, jv seen)
         each_node (other)
             pools_agree &= nodes[other].drivers[0].belongs == nodes[other].drivers[1].belongs;
         if (pools_agree && true_at(patch, "unschedulable") && is_under_way(n, f))
-            check(BUDGET, unavailable <= most_unavailable);
+            check(BUDGET, unavailable <= most_unavailable, node_names[n]);
     }
-    check(ONE_HOLDER, !is_under_way(n, 0) || !is_under_way(n, 1));
+    check(ONE_HOLDER, !is_under_way(n, 0) || !is_under_way(n, 1), node_names[n]);
 }
 
 static bool names_pod(jv pods, int uid)
@@ -204,7 +144,7 @@ static void write_step(jv write)
 {
     int n = (int)number_at(write, "node");
     jv step = peek(write, "step");
-    if (verbose) {
+    if (run.verbose) {
         scoped jv text = json_text(step);
         printf("# node %d: %s\n", n, text_of(text));
     }
@@ -213,23 +153,23 @@ static void write_step(jv write)
     each_name (f) {
         struct driver *driver = &nodes[n].drivers[f];
         if (names_pod(peek(step, "evict"), driver->job)) {
-            check(JOBS, is_under_way(n, f));
+            check(JOBS, is_under_way(n, f), node_names[n]);
             driver->job = 0;
         }
         if (names_pod(peek(step, "delete"), driver->uid)) {
-            check(JOBS, !driver->job);
+            check(JOBS, !driver->job, node_names[n]);
             driver->uid = 0;
             driver->ready = false;
         }
         int started = 0;
         each_node (other)
             started += is_under_way(other, f) && nodes[other].cordoned;
-        check(BUDGET, started <= 1);
-        check(CORDONED, nodes[n].cordoned || !driver->belongs || driver->ready);
+        check(BUDGET, started <= 1, node_names[n]);
+        check(CORDONED, nodes[n].cordoned || !driver->belongs || driver->ready, node_names[n]);
     }
 }
 
-static bool run_daemonsets(unsigned lag)
+static bool run_daemonsets(int lag)
 {
     bool moved = false;
     each_node (n)
@@ -246,15 +186,14 @@ static bool run_daemonsets(unsigned lag)
 }
 
 /* Each part moves once in `lag` rounds, by chance. Gives true if anything has happened. */
-static bool play_round(unsigned lag)
+static bool play_round(int lag)
 {
     bool moved = run_daemonsets(lag);
     if (one_in(lag))
         show_nodes();
     if (one_in(lag))
         show_pods();
-    planner_update(1);
-    settle_tables();
+    commit();
     each_row (it, table("step")) {
         scoped jv step = table_get(table("step"), it->key);
         bool acts = size_of(peek(step, "patch")) || size_of(peek(step, "evict")) || size_of(peek(step, "delete"));
@@ -263,7 +202,7 @@ static bool play_round(unsigned lag)
             continue;
         node->applier = size_of(peek(step, "patch")) ? PATCH_SENT : FREE;
         push(&writes, object_of("node", jv_number(it->key[0] - '0'), "step", value_take(&step), "seen",
-                                copy_at(shown, "node", it->key)));
+                                copy_at(run.seen, "node", it->key)));
     }
     moved |= size_of(writes) > 0;
     scoped jv sent = value_take(&writes);
@@ -293,13 +232,13 @@ static void disturb(void)
         }
     }
     if (one_in(12))
-        restart_planner();
+        refill_tables();
 }
 
 static void run_fleet(void)
 {
-    random_state = (uint64_t)seed * 0x9E3779B97F4A7C15U;
-    shown = writes = jv_null();
+    run.now = 1;
+    writes = jv_null();
     most_unavailable = 1 + one_in(2);
     each_name (f)
         show_family(f);
@@ -312,7 +251,7 @@ static void run_fleet(void)
     }
     each_name (f)
         publish(f);
-    unsigned lag = 1 + one_in(2) + one_in(2);
+    int lag = 1 + one_in(2) + one_in(2);
     for (int round = 0; round < STORM_ROUNDS; round++) {
         disturb();
         play_round(lag);
@@ -321,32 +260,20 @@ static void run_fleet(void)
     while (rounds < CALM_ROUNDS && play_round(1))
         rounds++;
     each_node (n) {
-        check(END, rounds < CALM_ROUNDS && !nodes[n].cordoned && !size_of(nodes[n].annotations));
+        check(END, rounds < CALM_ROUNDS && !nodes[n].cordoned && !size_of(nodes[n].annotations), node_names[n]);
         each_name (f)
             if (nodes[n].drivers[f].belongs)
-                check(END, nodes[n].drivers[f].version == versions[f] &&
-                               same_text(text_at(nodes[n].labels, names[f]), "upgrade-done"));
+                check(END,
+                      nodes[n].drivers[f].version == versions[f] &&
+                          same_text(text_at(nodes[n].labels, names[f]), "upgrade-done"),
+                      node_names[n]);
         jv_free(nodes[n].labels);
         jv_free(nodes[n].annotations);
     }
-    forget_tables();
-    jv_free(shown);
     jv_free(writes);
 }
 
 int main(int argc, char **argv)
 {
-    int fleets = argc > 1 ? (int)strtol(argv[1], NULL, 10) : FLEETS, failures = 0;
-    int first = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 1;
-    verbose = fleets == 1;
-    for (seed = first; seed < first + fleets; seed++)
-        run_fleet();
-    printf("1..%d\n", PROMISES);
-    for (int i = 0; i < PROMISES; i++) {
-        bool holds = !breaches[i] && checks[i];
-        printf("%s %d - %s\n# %d checks, %d breaches\n", holds ? "ok" : "not ok", i + 1, promises[i], checks[i],
-               breaches[i]);
-        failures += !holds;
-    }
-    return failures > 0;
+    return property_test_main(&(struct property_test){promises, PROMISES, FLEETS, run_fleet}, argc, argv);
 }

@@ -1,5 +1,4 @@
-/* Drives the planner through random fleets, policies, failures, stale views and restarts, and checks every write.
- * Usage: upgrade-fleets [FLEETS [FIRST-SEED]]. With one fleet it prints each write. */
+/* Drives the planner through random fleets, policies, failures, stale views and restarts, and checks every write. */
 #include "tests/unit/upgrade-world.h"
 
 #include <math.h>
@@ -29,27 +28,15 @@ static const char *const promises[PROMISES] = {
 /* A write that has left, and that the server has yet to take. */
 struct request {
     struct fake_node *node;
-    jv patch, before; /* and the node's row that it was made from */
+    jv patch, before; /* The second is the node's row that it was made from. */
     int pod;
     bool evicts, may_keep_workloads, forgotten;
-    bool budgeted; /* upgrades were on, as far as the planner was shown */
+    bool budgeted; /* Upgrades were on, as far as the planner was shown. */
 };
 
 static struct request requests[MOST_REQUESTS];
-static int request_count, seed, checks[PROMISES], breaches[PROMISES];
-static bool verbose;
+static int request_count;
 
-static void check(enum promise promise, bool holds, const char *subject)
-{
-    checks[promise]++;
-    if (!holds && breaches[promise]++ < 3)
-        printf("# seed %d, %s: not true that %s\n", seed, subject, promises[promise]);
-}
-
-static jv parsed(const char *text)
-{
-    return json_parse(text, strlen(text));
-}
 static jv policy_of(const struct fake_node *node)
 {
     return world.owners[node->next_owner].policy;
@@ -86,7 +73,7 @@ static void check_driver_goes(const struct request *request)
     each_pod (pod, WORKLOAD)
         in_use |= pod->node == number_of_node(request->node) && pod->gpu;
     bool long_unready =
-        true_at(request->before, "notReady") && world.now - number_at(request->before, "notReadySince") >= 300;
+        true_at(request->before, "notReady") && run.now - number_at(request->before, "notReadySince") >= 300;
     if (driver && driver->ready && !driver->deleting && !long_unready)
         check(PROTECTION, !in_use || request->may_keep_workloads, request->node->name);
 }
@@ -109,7 +96,7 @@ static void check_eviction(const struct fake_node *node, const struct fake_pod *
 static void check_validated(const struct fake_node *node)
 {
     bool works = false;
-    each_field (key, pod, peek(world.seen, "pod")) {
+    each_field (key, pod, peek(run.seen, "pod")) {
         const char *revision = text_at(pod, "labels", "controller-revision-hash");
         if (*revision && same_text(text_at(pod, "node"), node->name) && true_at(pod, "ready"))
             works = !true_at(pod, "deleting") && world.qualities[strtol(revision + 1, NULL, 10)] == GOOD;
@@ -168,16 +155,7 @@ static void apply_patch(const struct request *request)
         check_driver_goes(request);
         node->owner = text_at(patch, "labels", "owner")[0] - '0';
     }
-    if (is_object(peek(patch, "labels")))
-        value_replace(&node->labels, merge_patch(node->labels, peek(patch, "labels")));
-    each_field (key, value, peek(patch, "annotations")) {
-        if (is_null(value))
-            drop(&node->annotations, text_of(key));
-        else
-            put(&node->annotations,
-                is_object(value) ? jv_string_fmt("%.0f", world.now + number_at(value, "after")) : jv_copy(value),
-                text_of(key));
-    }
+    patch_metadata(&node->labels, &node->annotations, patch);
     if (!is_past_claim(state_of(node)) && !same_text(state_of(node), "cordon-required")) {
         node->claimed = false;
         node->excused &= node->dead;
@@ -193,9 +171,9 @@ static void serve(int position)
     requests[position] = requests[--request_count];
     struct fake_pod *pod = pod_by_id(request.pod);
     bool fits = !request.node->gone && (request.pod ? pod && !pod->deleting : patch_fits(&request));
-    if (verbose) {
+    if (run.verbose) {
         scoped jv text = json_text(request.patch);
-        printf("# %.0f %s %s pod %d %s\n", world.now, request.node->name, fits ? "takes" : "refuses", request.pod,
+        printf("# %.0f %s %s pod %d %s\n", run.now, request.node->name, fits ? "takes" : "refuses", request.pod,
                text_of(text));
     }
     if (fits && !request.pod) {
@@ -218,7 +196,7 @@ static bool may_keep_workloads(const struct fake_pod *pod)
         return false;
     scoped jv key = set_key(pod->set ? pod->set : pod->owner),
               digest = jv_string_fmt("d%d", world.digests[pod->version]);
-    return same(peek(world.seen, "object", text_of(key), "summary", "digest"), digest);
+    return same(peek(run.seen, "object", text_of(key), "summary", "digest"), digest);
 }
 
 static void send(struct fake_node *node, jv step, jv reference, bool evicts)
@@ -227,7 +205,7 @@ static void send(struct fake_node *node, jv step, jv reference, bool evicts)
     for (int i = 0; i < request_count; i++)
         if (requests[i].node == node && requests[i].pod == id && !requests[i].forgotten)
             return;
-    if (true_at(world.seen, "verdict", text_at(step, "rollout"), "paused"))
+    if (true_at(run.seen, "verdict", text_at(step, "rollout"), "paused"))
         check(PAUSE, !id && !true_at(step, "patch", "unschedulable") && is_null(peek(step, "patch", "labels", "owner")),
               node->name);
     if (is_past_claim(text_at(step, "patch", "expect", "labels", "state")) &&
@@ -237,10 +215,10 @@ static void send(struct fake_node *node, jv step, jv reference, bool evicts)
         requests[request_count++] =
             (struct request){.node = node,
                              .patch = copy_at(step, "patch"),
-                             .before = copy_at(world.seen, "node", node->name),
+                             .before = copy_at(run.seen, "node", node->name),
                              .pod = id,
                              .evicts = evicts,
-                             .budgeted = true_at(world.seen, "verdict", text_at(step, "rollout"), "upgrade", "enabled"),
+                             .budgeted = true_at(run.seen, "verdict", text_at(step, "rollout"), "upgrade", "enabled"),
                              .may_keep_workloads = may_keep_workloads(pod_by_id(id))};
 }
 
@@ -340,7 +318,7 @@ static void disturb_node(struct fake_node *node)
     int event = below(14);
     if (event < 3) {
         node->dead = !node->dead;
-        node->dead_since = world.now;
+        node->dead_since = run.now;
         node->excused = true;
         node->down_throughout = false;
     } else if (event < 6 && (node->cordoned || !same_text(text_at(node->annotations, ANNOTATION_CORDON), "true"))) {
@@ -393,7 +371,8 @@ static void crash(void)
 {
     commit();
     scoped jv before = counts_now();
-    restart_planner();
+    refill_tables();
+    commit();
     scoped jv after = counts_now();
     check(FRESH, same(before, after), "the rollouts");
     for (int i = 0; i < request_count; i++)
@@ -438,7 +417,7 @@ static void create_node(struct fake_node *node)
 {
     int number = number_of_node(node), owner = one_in(5);
     *node = (struct fake_node){
-        .name = {'n', (char)('0' + number)}, .owner = owner, .next_owner = owner, .dead_since = world.now};
+        .name = {'n', (char)('0' + number)}, .owner = owner, .next_owner = owner, .dead_since = run.now};
     node->labels = object_of("state", jv_string("upgrade-done"));
     node->annotations = jv_object();
     create_pod((struct fake_pod){.sort = DRIVER,
@@ -470,7 +449,8 @@ static bool deliver_all(void)
 
 static void create_world(void)
 {
-    world = (struct world){.random = (uint64_t)seed * 0x9E3779B97F4A7C15U, .now = 1000, .seen = jv_object()};
+    world = (struct world){0};
+    run.now = 1000;
     for (int stream = 0; stream < STREAMS; stream++)
         world.streams[stream] = jv_array();
     show_family();
@@ -489,7 +469,6 @@ static void create_world(void)
 
 static void destroy_world(void)
 {
-    forget_tables();
     for (int i = 0; i < world.node_count; i++) {
         jv_free(world.nodes[i].labels);
         jv_free(world.nodes[i].annotations);
@@ -498,14 +477,13 @@ static void destroy_world(void)
         jv_free(world.owners[number].policy);
     for (int stream = 0; stream < STREAMS; stream++)
         jv_free(world.streams[stream]);
-    jv_free(world.seen);
 }
 
 /* Each part moves or not by chance, and the higher `lag` is, the less often. */
 static void storm_round(int lag)
 {
     struct fake_node *chosen = &world.nodes[below(world.node_count)];
-    world.now += one_in(10) ? 700 : 1;
+    run.now += one_in(10) ? 700 : 1;
     if (!chosen->gone && one_in(4))
         (one_in(3) ? add_workload : disturb_node)(chosen);
     if (one_in(10))
@@ -589,7 +567,7 @@ static void check_end(const struct fake_node *node)
     bool upgraded = driver && driver->ready && driver->set == owner->set && driver->version == owner->version &&
                     same_text(state_of(node), "upgrade-done") && !size_of(node->annotations);
     check(END, !node->cordoned && (upgraded || *text_at(node->labels, "skip")), node->name);
-    if (verbose) {
+    if (run.verbose) {
         scoped jv step = table_get(table("step"), node->name), text = json_text(step);
         printf("# %s ends as %s with version %d of %d: %s\n", node->name, state_of(node), driver ? driver->version : -1,
                owner->version, text_of(text));
@@ -614,18 +592,6 @@ static void run_fleet(void)
 
 int main(int argc, char **argv)
 {
-    int fleets = argc > 1 ? (int)strtol(argv[1], NULL, 10) : FLEETS, failures = 0;
-    int first = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 1;
-    verbose = fleets == 1;
     table("object")->skimmed = table("pod")->skimmed = table("revision")->skimmed = table("verdict")->skimmed = true;
-    for (seed = first; seed < first + fleets; seed++)
-        run_fleet();
-    printf("1..%d\n", PROMISES);
-    for (int i = 0; i < PROMISES; i++) {
-        bool holds = !breaches[i] && (checks[i] || verbose);
-        printf("%s %d - %s\n# %d checks, %d breaches\n", holds ? "ok" : "not ok", i + 1, promises[i], checks[i],
-               breaches[i]);
-        failures += !holds;
-    }
-    return failures > 0;
+    return property_test_main(&(struct property_test){promises, PROMISES, FLEETS, run_fleet}, argc, argv);
 }

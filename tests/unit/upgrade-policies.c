@@ -1,5 +1,5 @@
 /* Drives the planner through random MaintenancePolicies, clocks, bad drivers, faults, stale views and restarts, and
- * checks every write. Usage: upgrade-policies [FLEETS [FIRST-SEED]]. With one fleet it prints each write. */
+ * checks every write. */
 #include "tests/unit/upgrade-site.h"
 
 #include <math.h>
@@ -29,9 +29,6 @@ static const char *const promises[PROMISES] = {
     [END] = "once the failures stop all nodes have the wanted driver, and no cordon or note is left behind",
 };
 
-static int seed, checks[PROMISES], breaches[PROMISES];
-static bool verbose;
-
 /* What the checks remember of one fleet. */
 static struct memory {
     int opens, lasts; /* The daily window opens so many seconds after midnight. It lasts 0 if there is none. */
@@ -41,13 +38,6 @@ static struct memory {
     jv forecast;
     double first_start, last_wave;
 } memory;
-
-static void check(enum promise promise, bool holds, const char *subject)
-{
-    checks[promise]++;
-    if (!holds && breaches[promise]++ < 3)
-        printf("# seed %d, at %.0f, %s: not true that %s\n", seed, site.now, subject, promises[promise]);
-}
 
 static jv stages(void)
 {
@@ -70,10 +60,10 @@ static bool works(const struct site_node *node)
 static bool is_seen_to_work(const struct site_node *node)
 {
     int ready = 0;
-    each_field (key, pod, peek(site.seen, "pod"))
+    each_field (key, pod, peek(run.seen, "pod"))
         ready += same_text(text_at(pod, "node"), node->name) && true_at(pod, "ready");
     const char *failed_on =
-        text_at(peek_item(peek(site.seen, "object", POLICY, "status", "rollouts"), 0), "failure", "node");
+        text_at(peek_item(peek(run.seen, "object", POLICY, "status", "rollouts"), 0), "failure", "node");
     return ready >= 2 && works(node) && !same_text(failed_on, node->name);
 }
 
@@ -82,7 +72,7 @@ static bool is_seen_to_work(const struct site_node *node)
 static void check_window(const struct site_node *node)
 {
     if (memory.lasts && !is_repaired(node) && is_seen_to_work(node))
-        check(WINDOW, fmod(site.now - memory.opens, DAY) < memory.lasts, node->name);
+        check(WINDOW, fmod(run.now - memory.opens, DAY) < memory.lasts, node->name);
 }
 
 static void check_budget(const struct site_node *starting)
@@ -122,7 +112,7 @@ static bool stages_allow(int version, int count, bool all)
         if (!(all ? has_nodes : count > before))
             continue;
         for (const struct site_node *node = site.nodes; node < site.nodes + site.node_count; node++)
-            has_soaked |= node->has == version && site.now >= node->has_since + strtod(text_at(stage, "soak"), NULL);
+            has_soaked |= node->has == version && run.now >= node->has_since + strtod(text_at(stage, "soak"), NULL);
         if (!has_soaked || (true_at(stage, "approval") && !(memory.approved[version] & 1U << (unsigned)i)))
             return false;
     }
@@ -161,8 +151,8 @@ static void on_driver_taken(const struct site_node *node, const struct site_pod 
 static void on_reboot(struct site_node *node)
 {
     check(JOBS, node->cordoned && !bound_pod(node, JOB), node->name);
-    check(REBOOTS, !node->last_reboot || site.now >= node->last_reboot + DAY / 2.0, node->name);
-    node->last_reboot = site.now;
+    check(REBOOTS, !node->last_reboot || run.now >= node->last_reboot + DAY / 2.0, node->name);
+    node->last_reboot = run.now;
     node->dead = node->reboot_hangs;
     node->boot += !node->dead;
     node->faulty_since = node->cure <= 2 ? 0 : node->faulty_since;
@@ -176,7 +166,7 @@ static void check_forecast(const struct site_node *node)
     check(FORECAST,
           number_at(row, "wave") >= fmax(memory.last_wave, 1) &&
               same_text(text_at(row, "stage"), stage ? stage + 1 : "") &&
-              (memory.last_wave || site.now == memory.first_start),
+              (memory.last_wave || run.now == memory.first_start),
           node->name);
     memory.last_wave = number_at(row, "wave");
 }
@@ -249,11 +239,11 @@ static bool write_status(void)
 {
     scoped jv status = json_at(table_text(table("maintenance"), POLICY), "status");
     if (is_null(status) || same(status, peek(site.policy, "status")) ||
-        !same(site.policy, peek(site.seen, "object", POLICY)))
+        !same(site.policy, peek(run.seen, "object", POLICY)))
         return false;
-    if (verbose) {
+    if (run.verbose) {
         scoped jv text = json_text(status);
-        printf("# %.0f status %s\n", site.now, text_of(text));
+        printf("# %.0f status %s\n", run.now, text_of(text));
     }
     put(&site.policy, value_take(&status), "status");
     emit_policy();
@@ -264,7 +254,7 @@ static bool passes_checks(jv step)
 {
     const struct site_set *set = set_with_key(text_at(step, "checks", "daemonSet"));
     bool is_kept = span_is(json_field(table_text(table("retention"), OWN_SET), "proven"), "true");
-    if (is_number(peek(step, "checks", "before")) && site.now >= number_at(step, "checks", "before"))
+    if (is_number(peek(step, "checks", "before")) && run.now >= number_at(step, "checks", "before"))
         return false;
     return !*text_at(step, "checks", "daemonSet") ||
            (set && (set->version == site.wanted || (set == site.sets && is_kept)));
@@ -286,16 +276,7 @@ static void note_effects(struct site_node *node, jv patch, bool was_working)
 static bool patch_node(struct site_node *node, jv patch)
 {
     bool was_working = is_seen_to_work(node);
-    if (is_object(peek(patch, "labels")))
-        value_replace(&node->labels, merge_patch(node->labels, peek(patch, "labels")));
-    each_field (key, value, peek(patch, "annotations")) {
-        if (is_null(value))
-            drop(&node->annotations, text_of(key));
-        else
-            put(&node->annotations,
-                is_object(value) ? jv_string_fmt("%.0f", site.now + number_at(value, "after")) : jv_copy(value),
-                text_of(key));
-    }
+    patch_metadata(&node->labels, &node->annotations, patch);
     if (!is_null(peek(patch, "unschedulable")))
         node->cordoned = true_at(patch, "unschedulable");
     if (is_string(peek(patch, "labels", CANDIDATE_LABEL)))
@@ -368,9 +349,9 @@ static bool apply_step(struct site_node *node)
         any |= end_pods(node, peek(step, "evict"));
         any |= end_pods(node, peek(step, "delete"));
     }
-    if (verbose && any) {
+    if (run.verbose && any) {
         scoped jv text = json_text(step);
-        printf("# %.0f %s %s\n", site.now, node->name, text_of(text));
+        printf("# %.0f %s %s\n", run.now, node->name, text_of(text));
     }
     return any;
 }
@@ -393,8 +374,8 @@ static void publish(int version)
 {
     site.wanted = version;
     show_spec();
-    if (verbose)
-        printf("# %.0f the spec is version %d, of quality %d and digest %d\n", site.now, version,
+    if (run.verbose)
+        printf("# %.0f the spec is version %d, of quality %d and digest %d\n", run.now, version,
                site.qualities[version], site.digests[version]);
 }
 
@@ -441,8 +422,8 @@ static void disturb_node(struct site_node *node)
 {
     struct site_pod *driver = bound_pod(node, DRIVER);
     int event = below(12);
-    if (verbose)
-        printf("# %.0f %s has event %d\n", site.now, node->name, event);
+    if (run.verbose)
+        printf("# %.0f %s has event %d\n", run.now, node->name, event);
     if (event < 2) {
         node->dead = !node->dead;
         node->excused = node->cordoned;
@@ -454,7 +435,7 @@ static void disturb_node(struct site_node *node)
         driver->restarts = 11;
         emit_pod(driver);
     } else if (event >= 5 && event < 9 && is_object(peek(site.policy, "spec", "repair"))) {
-        node->faulty_since = node->faulty_since ? 0 : site.now;
+        node->faulty_since = node->faulty_since ? 0 : run.now;
         node->cure = 1 + below(3);
         node->reboot_hangs = one_in(3);
     } else if (event == 9 && site.node_count < MOST_NODES) {
@@ -541,7 +522,7 @@ static double next_wake(void)
         wakes[1 + MOST_NODES + number_of_node(node)] = node->faulty_since ? node->faulty_since + FAULT_SECONDS : 0;
     }
     for (size_t i = 0; i < sizeof wakes / sizeof *wakes; i++)
-        earliest = wakes[i] > site.now ? fmin(earliest, wakes[i]) : earliest;
+        earliest = wakes[i] > run.now ? fmin(earliest, wakes[i]) : earliest;
     return earliest;
 }
 
@@ -558,16 +539,16 @@ static bool run_calmly(void)
             continue;
         if (!isfinite(next_wake()))
             return true;
-        site.now = next_wake();
+        run.now = next_wake();
     }
     return false;
 }
 
 static void create_site(void)
 {
-    site = (struct site){.random = (uint64_t)seed * 0x9E3779B97F4A7C15U, .seen = jv_object(), .ids = 1};
+    site = (struct site){.ids = 1};
     memory = (struct memory){.forecast = jv_null(), .earlier_proven = -1};
-    site.now = 10 * DAY + below(DAY);
+    run.now = 10 * DAY + below(DAY);
     for (int stream = 0; stream < STREAMS; stream++)
         site.streams[stream] = jv_array();
     site.upgrade_policy = object_of("enabled", jv_true(), "maxParallelUpgrades", jv_number(below(4)), "maxUnavailable",
@@ -585,19 +566,18 @@ static void create_site(void)
 
 static void destroy_site(void)
 {
-    forget_tables();
     for (int i = 0; i < site.node_count; i++)
         jv_free(JV_ARRAY(site.nodes[i].labels, site.nodes[i].annotations));
     for (int stream = 0; stream < STREAMS; stream++)
         jv_free(site.streams[stream]);
-    jv_free(JV_ARRAY(site.seen, site.policy, site.upgrade_policy, memory.forecast));
+    jv_free(JV_ARRAY(site.policy, site.upgrade_policy, memory.forecast));
 }
 
 /* Each part moves or not by chance, and the higher `lag` is, the less often. */
 static void storm_round(int lag)
 {
     struct site_node *chosen = &site.nodes[below(site.node_count)];
-    site.now += one_in(25) ? 20000 : one_in(8) ? 700 : 1;
+    run.now += one_in(25) ? 20000 : one_in(8) ? 700 : 1;
     if (one_in(6))
         (one_in(2) ? add_job : disturb_node)(chosen);
     if (one_in(50) && site.versions < MOST_VERSIONS - 4)
@@ -632,7 +612,7 @@ static void check_all_have(enum promise promise, int version)
         each_field (key, value, node->annotations)
             is_clean &= same_text(text_of(key), REPAIR_HISTORY);
         check(promise, !node->cordoned && is_clean && works(node) && driver->version == version, node->name);
-        if (verbose) {
+        if (run.verbose) {
             scoped jv step = table_get(table("step"), node->name);
             scoped jv all = JV_ARRAY(jv_copy(node->labels), jv_copy(node->annotations), value_take(&step)),
                       text = json_text(all);
@@ -673,7 +653,7 @@ static void try_forecast(void)
     while (run_kubernetes() || apply_objects())
         continue;
     refill_tables();
-    forecast_update(site.now);
+    forecast_update(run.now);
     memory.forecast = jv_object();
     each_row (it, table("forecast"))
         put(&memory.forecast, table_get(table("forecast"), it->key), it->key);
@@ -699,8 +679,8 @@ static void try_false_alarm(void)
     memory.is_alarm = true;
     each_node (node) {
         add_job(node);
-        site.now += below(FAULT_SECONDS / 3);
-        node->faulty_since = site.now;
+        run.now += below(FAULT_SECONDS / 3);
+        node->faulty_since = run.now;
         node->cure = 3;
         emit_node(node);
         run_kubernetes();
@@ -733,20 +713,8 @@ static void run_fleet(void)
 
 int main(int argc, char **argv)
 {
-    int fleets = argc > 1 ? (int)strtol(argv[1], NULL, 10) : FLEETS, failures = 0;
-    int first = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 1;
-    verbose = fleets == 1;
     static const char *const transient[] = {"object", "live", "pod", "revision", "verdict", "desired"};
     for (size_t i = 0; i < sizeof transient / sizeof *transient; i++)
         table(transient[i])->skimmed = true;
-    for (seed = first; seed < first + fleets; seed++)
-        run_fleet();
-    printf("1..%d\n", PROMISES);
-    for (int i = 0; i < PROMISES; i++) {
-        bool holds = !breaches[i] && (checks[i] || verbose);
-        printf("%s %d - %s\n# %d checks, %d breaches\n", holds ? "ok" : "not ok", i + 1, promises[i], checks[i],
-               breaches[i]);
-        failures += !holds;
-    }
-    return failures > 0;
+    return property_test_main(&(struct property_test){promises, PROMISES, FLEETS, run_fleet}, argc, argv);
 }

@@ -1,15 +1,9 @@
 /* A small cluster under a MaintenancePolicy, for the property test of rollouts and repairs: its objects, the rows that
  * describe them, and the parts of Kubernetes that act on them. Each kind reaches the planner with a lag of its own. */
 #pragma once
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "common/format/placement.h"
-#include "common/stage/object.h"
-#include "common/stage/table.h"
 #include "common/stage/template-hash.h"
-#include "reconciler/upgrade/planner.h"
+#include "tests/unit/upgrade-harness.h"
 
 #define POLICY "MaintenancePolicy/site"
 #define OWN_SET "DaemonSet/ns/driver"
@@ -49,8 +43,6 @@ struct site_set {
 };
 
 static struct site {
-    uint64_t random;
-    double now;
     int node_count, ids, versions, wanted;
     struct site_node nodes[MOST_NODES];
     struct site_pod pods[MOST_PODS];
@@ -59,7 +51,6 @@ static struct site {
     enum quality qualities[MOST_VERSIONS];
     jv policy, upgrade_policy;
     jv streams[STREAMS]; /* These have [table, key, row]. */
-    jv seen;             /* This is what the planner has been given, by table and key. */
 } site;
 
 #define each_node(node)                                                                    \
@@ -69,39 +60,12 @@ static struct site {
     for (struct site_pod *pod = site.pods; pod < site.pods + MOST_PODS; pod++) \
         if (pod->sort == (wanted))
 
-static int below(int limit)
-{
-    site.random = site.random * 6364136223846793005U + 1442695040888963407U;
-    return (int)((site.random >> 33U) % (unsigned)limit);
-}
-
-static bool one_in(int odds)
-{
-    return below(odds) == 0;
-}
-
-/* JSON in which ' stands for ". */
-static jv parsed(const char *text)
-{
-    scoped_buffer real = {0};
-    for (; *text; text++)
-        buffer_add(&real, *text == '\'' ? "\"" : text, 1);
-    return json_parse(real.bytes, real.length);
-}
-
 static int number_of_node(const struct site_node *node)
 {
     return (int)(node - site.nodes);
 }
 
-/* Both consume the key and the row. */
-static void show(const char *name, jv key, jv row)
-{
-    table_put(table(name), text_of(key), row);
-    put(&site.seen, row, name, text_of(key));
-    jv_free(key);
-}
-
+/* It consumes the key and the row. */
 static void emit(enum stream stream, const char *name, jv key, jv row)
 {
     push(&site.streams[stream], JV_ARRAY(jv_string(name), key, row));
@@ -121,7 +85,7 @@ static void emit_node(const struct site_node *node)
     scoped jv row =
         object_of("uid", jv_string(node->name), "class", jv_copy(class), "labels", own, "annotations",
                   jv_copy(node->annotations), "unschedulable", jv_bool(node->cordoned), "notReady", jv_bool(node->dead),
-                  "notReadySince", jv_number(site.now), "bootID", jv_string_fmt("boot%d.", node->boot), "devices",
+                  "notReadySince", jv_number(run.now), "bootID", jv_string_fmt("boot%d.", node->boot), "devices",
                   parsed("{'vendor/gpu':{'capacity':8,'allocatable':8}}"));
     if (node->faulty_since)
         put(&row, object_of("status", jv_string("True"), "since", jv_number(node->faulty_since)), "conditions",
@@ -290,35 +254,6 @@ static bool deliver(enum stream stream, int count)
     return true;
 }
 
-static void settle_tables(void)
-{
-    each_entry (it, table_all())
-        table_settle(it->value);
-}
-
-static void commit(void)
-{
-    planner_update(site.now);
-    settle_tables();
-}
-
-static void forget_tables(void)
-{
-    planner_forget();
-    each_entry (it, table_all())
-        each_row (row, (struct table *)it->value)
-            table_put(it->value, row->key, jv_null());
-    settle_tables();
-}
-
-static void refill_tables(void)
-{
-    forget_tables();
-    each_field (name, rows, site.seen)
-        each_field (key, row, rows)
-            table_put(table(text_of(name)), text_of(key), row);
-}
-
 /* Kubernetes. Each is true if it changed something. */
 
 static bool observe_sets(void)
@@ -431,7 +366,7 @@ static bool run_node(struct site_node *node)
     const struct site_pod *driver = bound_pod(node, DRIVER);
     if (driver && driver->ready && driver->version != node->has) {
         node->has = driver->version;
-        node->has_since = site.now;
+        node->has_since = run.now;
     }
     return moved;
 }

@@ -1,12 +1,6 @@
 /* A small cluster for the planner's property test, and a watcher that shows each of its kinds with a lag of its own. */
 #pragma once
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "common/stage/object.h"
-#include "common/stage/table.h"
-#include "reconciler/upgrade/planner.h"
+#include "tests/unit/upgrade-harness.h"
 
 enum { MOST_NODES = 7, MOST_PODS = 96, OWNERS = 2, MOST_VERSIONS = 64 };
 
@@ -40,16 +34,13 @@ struct fake_owner {
 };
 
 static struct world {
-    uint64_t random;
-    double now;
     int node_count, ids, versions;
     struct fake_node nodes[MOST_NODES];
     struct fake_pod pods[MOST_PODS];
     struct fake_owner owners[OWNERS];
     int digests[MOST_VERSIONS];
     enum quality qualities[MOST_VERSIONS];
-    jv streams[STREAMS]; /* of [table, key, row] */
-    jv seen;             /* table to key to row: what the planner has been given */
+    jv streams[STREAMS]; /* These have [table, key, row]. */
 } world;
 
 #define each_node(node)                                                                       \
@@ -59,37 +50,22 @@ static struct world {
     for (struct fake_pod *pod = world.pods; pod < world.pods + MOST_PODS; pod++) \
         if (pod->sort == (wanted))
 
-static int below(int limit)
-{
-    world.random = world.random * 6364136223846793005U + 1442695040888963407U;
-    return (int)((world.random >> 33U) % (unsigned)limit);
-}
-
-static bool one_in(int odds)
-{
-    return below(odds) == 0;
-}
 static int number_of_node(const struct fake_node *node)
 {
     return (int)(node - world.nodes);
 }
+
 static const char *state_of(const struct fake_node *node)
 {
     return text_at(node->labels, "state");
 }
+
 static const char *owner_key(int owner)
 {
     return owner ? "Driver/b" : "Driver/a";
 }
 
-/* Both consume the key and the row. */
-static void show(const char *name, jv key, jv row)
-{
-    table_put(table(name), text_of(key), row);
-    put(&world.seen, row, name, text_of(key));
-    jv_free(key);
-}
-
+/* It consumes the key and the row. */
 static void emit(enum stream stream, const char *name, jv key, jv row)
 {
     push(&world.streams[stream], JV_ARRAY(jv_string(name), key, row));
@@ -155,7 +131,7 @@ static struct fake_pod *create_pod(struct fake_pod pod)
     each_pod (free_place, UNUSED) {
         *free_place = pod;
         free_place->id = ++world.ids;
-        free_place->created = world.now++;
+        free_place->created = run.now++;
         emit_pod(free_place);
         return free_place;
     }
@@ -247,32 +223,6 @@ static void deliver(enum stream stream, int count) // NOLINT(misc-no-recursion):
         if (stream == NODES)
             follow_pods(&world.nodes[text_of(key)[1] - '0'], peek(row, "labels"));
     }
-}
-
-static void commit(void)
-{
-    planner_update(world.now);
-    each_entry (it, table_all())
-        table_settle(it->value);
-}
-
-static void forget_tables(void)
-{
-    planner_forget();
-    each_entry (it, table_all()) {
-        each_row (row, (struct table *)it->value)
-            table_put(it->value, row->key, jv_null());
-        table_settle(it->value);
-    }
-}
-
-static void restart_planner(void)
-{
-    forget_tables();
-    each_field (name, rows, world.seen)
-        each_field (key, row, rows)
-            table_put(table(text_of(name)), text_of(key), row);
-    commit();
 }
 
 /* Kubernetes. Each is true if it changed something. */

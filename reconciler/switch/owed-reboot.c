@@ -1,4 +1,4 @@
-#include "reconciler/switch/restart.h"
+#include "reconciler/switch/owed-reboot.h"
 
 #include <string.h>
 
@@ -10,17 +10,13 @@
 #include "reconciler/nodes/workloads.h"
 #include "reconciler/switch/loader.h"
 
-#define ANNOTATION_OWES_REBOOT ANNOTATION_PREFIX "reboot"
-#define ANNOTATION_ENDS_BOOT ANNOTATION_PREFIX "boot"
-#define ANNOTATION_SPENT_POD ANNOTATION_PREFIX "spent-pod"
-
-void restart_owe(struct step *step)
+void reboot_owe(struct step *step)
 {
     step_annotate(step, ANNOTATION_OWES_REBOOT, is_object(peek(loader_driver(step->view), "reboot")) ? "true" : NULL);
     step_annotate(step, ANNOTATION_ENDS_BOOT, NULL);
 }
 
-bool restart_is_pending(const struct node_view *view)
+bool reboot_is_pending(const struct node_view *view)
 {
     const char *ended = view_annotation(view, ANNOTATION_ENDS_BOOT);
     if (*ended)
@@ -29,7 +25,7 @@ bool restart_is_pending(const struct node_view *view)
     return is_owed && is_object(peek(loader_driver(view), "reboot"));
 }
 
-bool restart_has_begun(const struct node_view *view)
+bool reboot_has_begun(const struct node_view *view)
 {
     return view->state == STATE_RESTART && *view_annotation(view, ANNOTATION_ENDS_BOOT);
 }
@@ -107,7 +103,7 @@ static bool discards_pod(struct step *step)
     return *spent && same_text(spent, text_at(task->row, "uid"));
 }
 
-void restart_advance(struct step *step)
+void reboot_advance(struct step *step)
 {
     const struct node_view *view = step->view;
     if (true_at(view->row, "notReady")) {

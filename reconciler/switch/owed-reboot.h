@@ -6,10 +6,10 @@
 #include "reconciler/nodes/step.h"
 
 /* Notes that the driver is being switched, so that a reboot follows if one is wanted. */
-void restart_owe(struct step *step);
+void reboot_owe(struct step *step);
 /* Whether a reboot is owed, and has not ended. */
-bool restart_is_pending(const struct node_view *view);
+bool reboot_is_pending(const struct node_view *view);
 /* Whether the node has been told to reboot, and its upgrade has neither failed nor ended since. */
-bool restart_has_begun(const struct node_view *view);
+bool reboot_has_begun(const struct node_view *view);
 /* Takes a pending reboot one step further, and says what it waits for. */
-void restart_advance(struct step *step);
+void reboot_advance(struct step *step);

@@ -1,4 +1,4 @@
-#include "reconciler/nodes/foresight.h"
+#include "reconciler/nodes/eviction-forecast.h"
 
 #include "common/stage/table.h"
 #include "reconciler/nodes/eviction-list.h"

@@ -10,7 +10,7 @@ jv quantity_value(jv quantity)
     const char *text = text_of(quantity);
     size_t digits = strspn(text, "+-0123456789.");
     const char *unit = text + digits;
-    if (!digits || digits > 40)
+    if (!digits || digits > 40 || *unit == 'x' || *unit == 'X') /* strtod would read 0x10 as 16. */
         return is_number(quantity) ? jv_number(number_of(quantity)) : jv_null();
     bool by_1024 = *unit && strchr(binary, *unit) && same_text(unit + 1, "i");
     bool by_1000 = *unit && *unit != ' ' && strchr(decimal, *unit) && !unit[1];

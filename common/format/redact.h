@@ -18,7 +18,7 @@ void redact_text(struct buffer *out, const char *text);
 void redact_learn(jv *known, jv value);
 /* The text, redacted for reading and without any of the known passwords. */
 must_use jv redact_message(const char *text, jv known);
-/* The value without its passwords. Known ones are also taken out of its messages. Redacting twice changes nothing. */
+/* The value without its passwords. Known ones are also taken out of its messages. A mark is left as it is. */
 must_use jv redact_value(jv value, enum redaction style, jv known);
 
 /* Whether the text holds a mark of REDACT_FOR_REPLAY. */

@@ -67,9 +67,9 @@ static jv parse_duration(const char *text)
         int unit = 0;
         while (units[unit].name && !starts_with(end, units[unit].name))
             unit++;
-        if (end == text || !units[unit].name || !isfinite(count) || count < 0)
-            return fail("\"%s\" is not a duration such as 90s or 5m", whole);
         total += count * units[unit].seconds;
+        if (end == text || !units[unit].name || !isfinite(total) || count < 0)
+            return fail("\"%s\" is not a duration such as 90s or 5m", whole);
         text = end + strlen(units[unit].name);
     } while (*text);
     return jv_number(total);

@@ -5,23 +5,13 @@
 #include "plugin/grpc/unix.h"
 #include "plugin/inventory.h"
 #include "plugin/json-read.h"
+#include "tests/fuzz/plugin-http2.h"
 #include "tests/fuzz/plugin-node.h"
 
-#include <arpa/inet.h>
 #include <poll.h>
 #include <sys/socket.h>
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
 enum layer { RAW, BODY, PROTOBUF, JSON, LAYERS };
-enum { FRAME_HEAD_BYTES = 9, CALL_STREAM = 1 };
-
-static void add_frame(struct buffer *out, uint8_t type, uint8_t flags, uint8_t stream, const void *bytes, size_t length)
-{
-    uint8_t head[FRAME_HEAD_BYTES] = {0, (uint8_t)(length >> 8U), (uint8_t)length, type, flags, 0, 0, 0, stream};
-    buffer_add(out, head, sizeof head);
-    buffer_add(out, bytes, length);
-}
 
 static void add_call(struct buffer *out, const char *method, const struct buffer *body, size_t piece)
 {
@@ -102,10 +92,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     settings.policy = (data[0] >> 4U) % 3;
     scoped_buffer body = {0};
     scoped_buffer said = {0};
-    if (layer == PROTOBUF) {
-        buffer_add(&body, "", 1);
-        buffer_add(&body, &(uint32_t){htonl((uint32_t)size - 1)}, sizeof(uint32_t));
-    }
+    if (layer == PROTOBUF)
+        add_message_head(&body, size - 1);
     buffer_add(&body, data + 1, size - 1);
     if (layer == JSON) {
         read_as_json(&body);

@@ -2,6 +2,7 @@
 #pragma once
 #include "common/base/buffer.h"
 #include "plugin/settings.h"
+#include "tests/fuzz/fuzz.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,7 +13,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static char scratch[] = "/tmp/rigger-fuzz-XXXXXX";
+/* It is in memory, as making and removing files on a disk would take most of the time. */
+static char scratch[] = "/dev/shm/rigger-fuzz-XXXXXX";
 
 /* The path within the scratch folder. It lasts until the fourth call from now. */
 __attribute__((format(printf, 1, 2))) static const char *inside(const char *format, ...)

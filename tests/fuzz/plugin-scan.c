@@ -1,14 +1,17 @@
 /* libFuzzer target: a card whose files hold anything. Each line of the input spoils one place of card1: its first byte
- * picks the place, and the rest is the content, the link's target or the entry's name. An empty line is a scan.
- * card0 must be served whatever happens, card1 may get one remark, and every name that comes out must be plain. */
+ * picks the place, and the rest is the content, the link's target or the entry's name. An empty line is a scan. One
+ * place is another program's CDI spec. card0 must be served whatever happens, card1 may get one remark, and every name
+ * that comes out must be plain. */
+#include "plugin/cdi.h"
 #include "plugin/inventory.h"
 #include "plugin/resources.h"
 #include "plugin/scan.h"
 #include "tests/fuzz/plugin-node.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
 #define DEVICE "node/sys/devices/0000:01:00.0/"
+
+/* A card is there, changes and changes again in three scans. More would only make each run slower. */
+enum { MOST_LINES = 16, MOST_SCANS = 3 };
 
 static const struct place {
     enum { CONTENT, TARGET, ENTRY } kind;
@@ -20,6 +23,7 @@ static const struct place {
     {TARGET, DEVICE "vendor"},     {TARGET, "node/sys/class/drm/card1"},
     {ENTRY, DEVICE "drm"},         {ENTRY, DEVICE "a.mei-b/mei"},
     {ENTRY, "node/dev/dri"},       {ENTRY, "node/dev/dri/by-path"},
+    {CONTENT, "cdi/other.yaml"},
 };
 
 static void spoil(const struct place *place, const char *bytes, size_t length)
@@ -39,12 +43,6 @@ static void spoil(const struct place *place, const char *bytes, size_t length)
         make_file(inside("%s/%s", place->path, text), "", 0);
     }
     free(text);
-}
-
-static void require(bool holds)
-{
-    if (!holds)
-        abort();
 }
 
 static void require_plain(const struct texts *texts)
@@ -84,6 +82,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (!settings.prefix) {
         make_node();
+        make_folders(inside("cdi"));
         texts_add(&settings.denied_ids, "0x49c5");
     }
     remove_tree(inside(DEVICE));
@@ -94,16 +93,22 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     make_card(1);
     settings.monitoring_mode = size % 2;
     const char *at = (const char *)data, *end = at + size;
-    for (int lines = 0; at < end && lines < 48; lines++) {
+    for (int lines = 0, scans = 1; at < end && lines < MOST_LINES; lines++) {
         const char *stop = memchr(at, '\n', (size_t)(end - at));
         stop = stop ? stop : end;
-        if (stop == at)
-            scan_and_check();
-        else
+        if (stop > at)
             spoil(&places[(uint8_t)*at % (sizeof places / sizeof *places)], at + 1, (size_t)(stop - at - 1));
+        else if (scans++ < MOST_SCANS)
+            scan_and_check();
         at = stop + (stop < end);
     }
     scan_and_check();
+    /* Either the other spec defines card0 or the plugin writes its own, and so the card has its CDI name. */
+    if (access(inside("cdi/other.yaml"), F_OK) == 0) {
+        require(cdi_provide(cards_find(inventory(), "card0")));
+        remove_tree(inside("cdi"));
+        make_folders(inside("cdi"));
+    }
     inventory_forget();
     return 0;
 }

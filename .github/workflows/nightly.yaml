@@ -14,10 +14,10 @@ jobs:
       matrix:
         command:
           - .ci/nightly
-          - make soak ARGS='--shard 1/2'
-          - make soak ARGS='--shard 2/2'
+          - make soak DEBIAN13=1 ARGS='--shard 1/2'
+          - make soak DEBIAN13=1 ARGS='--shard 2/2'
           - make fuzz fuzz-rules
-          - make coverage DEBIAN13=1
+          - make coverage
           - make test-node
     runs-on: ubuntu-24.04
     timeout-minutes: 360
@@ -38,8 +38,8 @@ jobs:
           if-no-files-found: ignore
           retention-days: 14
           path: |
-            build/faults
-            build/safety
+            build/**/faults
+            build/**/safety
             build/fuzz/*.log
             build/fuzz/*-crash-*
             build/fuzz/*-leak-*

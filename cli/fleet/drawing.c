@@ -197,7 +197,7 @@ jv drawing_of(jv map, bool drivers, int width)
 {
     jv groups = peek(map, "groups");
     if (size_of(groups) == 0)
-        return JV_ARRAY(jv_string("No node has a GPU."));
+        return JV_ARRAY(jv_string("No node offers a GPU."));
     scoped jv counts = counts_by(groups, drivers ? "driver" : "state");
     scoped jv letters = drivers ? letters_for(counts) : jv_null();
     struct layout layout = {.letters = letters, .grouped = is_string(peek(map, "groupBy"))};

@@ -7,11 +7,6 @@ include "common/jq/k8s";
 include "cli/jq/words";
 include "cli/jq/fixes";
 
-# In: seconds. Out: a text such as "1h30m".
-def _duration:
-  [ ([(. / 3600 | floor), "h"], [(. % 3600 / 60 | floor), "m"], [. % 60, "s"]) | select(.[0] > 0) | "\(.[0])\(.[1])" ]
-  | add // "0s";
-
 def _faults: [.signals[]? | select(.action != "Note")];
 
 # In: a signal. $view is the node's view in the signal's family.
@@ -59,7 +54,7 @@ def _without_policy($context):
   | (_faults[0] // empty) as $fault
   | { level: "note",
       cause: ("no policy repairs it; one would evict its GPU pods and \($fault.action | _deed($context)),"
-              + " once \($fault.name) has lasted \($fault["for"] | _duration)") }
+              + " once \($fault.name) has lasted \($fault["for"] | duration_text)") }
     + if any($context.resources[]; .key | startswith("MaintenancePolicy/")) then
         {fix: "set spec.repair in the oldest MaintenancePolicy that selects the node, or create one if none does"}
       else
@@ -101,7 +96,7 @@ def _signal_chain:
   _faults[]
   | { title: "signal",
       text: ( "\(.name)\((_public.since | values | ", since \(.)") // ""); "
-              + "calls for \(.action) after \(.["for"] | _duration)" ) };
+              + "calls for \(.action) after \(.["for"] | duration_text)" ) };
 
 def _history_chain:
   .repair.history // [] | select(length > 0)

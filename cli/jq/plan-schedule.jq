@@ -2,17 +2,11 @@
 # any other schedule simply starts when the change is applied.
 include "cli/jq/words";
 
-# In: seconds. Out: a duration as a policy writes it, such as 1h30m.
-def _duration:
-  floor
-  | [[(. / 3600 | floor), "h"], [(. % 3600 / 60 | floor), "m"], [. % 60, "s"] | select(.[0] > 0) | "\(.[0])\(.[1])"]
-  | add // "0s";
-
 def _stage_row($dated):
   [ (if .name then "stage \(.name)" else "the rest" end),
     ( [ ( if .nodes == 0 then "no node to restart" else "\(.nodes | counted("node")) in \(.waves | counted("wave"))" end
           + ([select($dated and .nodes > 0) | .["local"].starts | values | " from \(.)"][0] // "") ),
-        (.soak | select(. > 0) | "then a soak of \(_duration)"),
+        (.soak | select(. > 0) | "then a soak of \(duration_text)"),
         (select(.approval) | "then your approval") ]
       | join(", ") ) ];
 
@@ -21,9 +15,9 @@ def _window_row: ["window", "\(.["local"].opens) to \(.["local"].closes)"];
 def _end_row:
   select(.ends)
   | [ "ends",
-      ( if .windows == [] then "after about \((.seconds // 0) / 60 | ceil * 60 | _duration)"
+      ( if .windows == [] then "after about \((.seconds // 0) / 60 | ceil * 60 | duration_text)"
         else "about \(.["local"].ends)" end
-        + ", if a wave takes \(.waveSeconds | _duration)"
+        + ", if a wave takes \(.waveSeconds | duration_text)"
         + if any(.stages[]; .approval == true) then " and each approval comes at once" else "" end ) ];
 
 # In: the plan. Out: rows of two cells, for the block of one driver resource.

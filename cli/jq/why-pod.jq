@@ -9,7 +9,7 @@ def _kubectl($in; $words): $in.kubectl + $words | shell;
 def _on_pod($in; $verb; $more): ($in.key | split("/")) as $key | _kubectl($in; $verb + ["-n", $key[]] + $more);
 def _describe($in): _on_pod($in; ["describe", "pod"]; []);
 def _in_namespace($in; $words): _kubectl($in; $words + ["-n", ($in.key | split("/")[0])]);
-def _why_node: ["rigger", "why", "node/\(.)"] | shell;
+def _why_node($in): ["rigger", "why", "node/\(.)"] + $in.kubectl[1:] | shell;
 
 def _explained: [.reason, .message | values] | join(": ");
 def _nodes: {count: length, names: .[:3]} | node_list;
@@ -48,7 +48,7 @@ def _unoffered($in):
           command: _kubectl($in; ["get", "resourceslices"]) }
       elif (.idle | length) > 0 and $related == [] then
         { fix: "get the device plugin to run on \(.idle | _nodes), where the GPUs are", nodes: .idle,
-          command: (.idle[0] | _why_node) }
+          command: (.idle[0] | _why_node($in)) }
       elif .nearest then
         (.nearest as $nearest | $related - [$nearest]) as $others
         | {fix: ("ask for \(.nearest) instead" + if $others == [] then "" else ", or for \($others | listed(4))" end)}
@@ -84,14 +84,15 @@ def _cordoned($in; $where):
     + if .about.maintainer == "upgrade" then
         { cause: ( "a driver upgrade has cordoned \($where)"
                    + (($node.waits | values | "; on \($node.name) it waits for \(.)") // "") ),
-          fix: "wait: rigger lifts the cordon when the driver is ready", command: ($node.name | _why_node) }
+          fix: "wait: rigger lifts the cordon when the driver is ready", command: ($node.name | _why_node($in)) }
       elif .about.maintainer == "repair" then
         { cause: "a repair has cordoned \($where)\(($node.fault | values | "; on \($node.name), \(.)") // "")",
-          fix: "see whether the repair goes on or needs you", command: ($node.name | _why_node) }
+          fix: "see whether the repair goes on or needs you", command: ($node.name | _why_node($in)) }
       else
         {level: "problem", cause: "\(.about.cordonedBy // "something other than rigger") has cordoned \($where)"}
         + if $node.fault then
-            {fix: "leave the cordon while \($node.name) has a fault: \($node.fault)", command: ($node.name | _why_node)}
+            { fix: "leave the cordon while \($node.name) has a fault: \($node.fault)",
+              command: ($node.name | _why_node($in)) }
           else
             { fix: "find out why, and lift the cordon if its reason is gone",
               command: _kubectl($in; ["uncordon", $node.name]) }
@@ -103,7 +104,7 @@ def _tainted($in; $where):
   | "\($taint.key)\(if $taint.value == "" then "" else "=\($taint.value)" end):\($taint.effect)" as $text
   | {topic: "tainted", cause: "it does not tolerate the taint \($text) of \($where)"}
     + if .about.passing then
-        { level: "wait", command: (.example.name | _why_node),
+        { level: "wait", command: (.example.name | _why_node($in)),
           fix: "do not tolerate it: the node is unfit for now\((.example.fault | values | ", as \(.)") // "")" }
       else
         ($taint + {operator: "Equal"}) as $toleration
@@ -148,7 +149,7 @@ def _obstacle($in):
         { topic: "broken", cause: "the kubelet is not ready on \($where)", fix: "see why",
           command: _kubectl($in; ["describe", "node", .example.name]) }
       elif .obstacle == "broken" then
-        { topic: "broken", fix: "have them repaired", command: (.example.name | _why_node),
+        { topic: "broken", fix: "have them repaired", command: (.example.name | _why_node($in)),
           cause: ( "devices that it needs are out of order on \($where); on \(.example.name), "
                    + ( .example
                        | .fault // "\(.allocatable) of \(.capacity) \($demand | _device_name) are allocatable" ) ) }
@@ -241,7 +242,7 @@ def _placed:
       { level: "problem", topic: "finished",
         cause: "it has failed, and holds no GPU any more\((.failure | values | "; \(_explained)") // "")" }
       + if .failure.reason == "UnexpectedAdmissionError" then
-          {fix: "the kubelet could not give it its devices; check the node", command: (.node | _why_node)}
+          {fix: "the kubelet could not give it its devices; check the node", command: (.node | _why_node($in))}
         else {fix: "see how it ended", command: _describe($in)} end
     elif .deleting then
       {level: "wait", topic: "ending", cause: "it is being deleted, and keeps its requests until it is gone"}

@@ -12,6 +12,12 @@ def image_tag:
   (split("/") | last // "")
   | (split("@") | last // "" | select(startswith("sha256:")) | .[:19]) // (split(":")[1] // "latest");
 
+# In: seconds. Out: a duration as a policy writes it, such as 1h30m.
+def duration_text:
+  floor
+  | [[(. / 3600 | floor), "h"], [(. % 3600 / 60 | floor), "m"], [. % 60, "s"] | select(.[0] > 0) | "\(.[0])\(.[1])"]
+  | add // "0s";
+
 # This is like `unique_by`, but keeps the order in which the items first came.
 def distinct_by(f): [to_entries | group_by(.value | f)[][0]] | sort_by(.key) | map(.value);
 

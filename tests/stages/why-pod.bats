@@ -72,6 +72,7 @@ affinity() { echo ".spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDu
   } | record
   is 'problem cordoned, wait tainted' ask one
   is $'rigger why node/shut\nrigger why node/marked' jq -r '.findings[].command' why.json
+  says 'rigger why node/shut --context=other' rigger why pod/a/one --from recording --context other
 }
 
 @test "a resource that no node offers is told from a plugin that is down" {

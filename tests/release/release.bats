@@ -130,7 +130,8 @@ unpack_image() {
 
 @test "the example for GitHub installs the archive, unless its checksum differs" {
   as_json <"$ROOT/examples/ci/github-workflow.yaml" | jq -r '.[0].jobs.plan.steps[] | select(.name == "Install rigger").run' >step
-  export RIGGER_URL=file://$DIST/$ARCHIVE.tar.gz GITHUB_PATH=$PWD/path
+  ln -s "$DIST/$ARCHIVE.tar.gz" download
+  export RIGGER_URL=file://$PWD/download GITHUB_PATH=$PWD/path
   mkdir bad good
   RUNNER_TEMP=$PWD/bad RIGGER_SHA256=$(sha256sum <step | cut -c -64) run -1 bash -e step
   RUNNER_TEMP=$PWD/good RIGGER_SHA256=$(grep -F "$ARCHIVE.tar.gz" "$DIST/SHA256SUMS" | cut -c -64) bash -e step

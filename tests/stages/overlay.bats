@@ -31,6 +31,16 @@ spec:
   is null made a ConfigMap .metadata.annotations
 }
 
+@test "an overlay sees the result of the one before it in canonical form, also past one that changes nothing" {
+  { widget a
+    overlay 1 'kind: DaemonSet' jq '.spec.made = {z: 1.0, a: 2}'
+    overlay 2 'kind: DaemonSet' jq '.spec.made = {z: 1, a: 2}'
+    overlay 3 'kind: DaemonSet' jq '.spec.first = (.spec.made | tojson) | .spec.made.a = null'
+    overlay 4 'kind: DaemonSet' jq '.spec.second = (.spec.made | tojson)'; } >in.yaml
+  through in.yaml
+  is '{"a":2,"z":1} {"z":1}' made a DaemonSet '.spec | "\(.first) \(.second)"'
+}
+
 @test "a port that is given twice is merged, as apply would refuse it" {
   { widget a; overlay ports 'kind: DaemonSet' jq '.spec.template.spec.containers[0].ports = [{containerPort: 1},
     {containerPort: 1, protocol: "UDP"}, {containerPort: 1, protocol: "TCP", name: "last"}]'; } >in.yaml

@@ -18,6 +18,7 @@
  * `existing`. */
 static struct index summaries_by_owner;
 static jv plan_inputs; /* by the resource's key, a fingerprint of what `plan` last saw */
+static jv intents;     /* by the key of an object with a summary, a fingerprint of its row without the status */
 
 /* The key of the resource that controls the object. An object without a controller, as after a restore from a backup,
  * may name in `summary.heir` the resource or the kind that is to take it over. */
@@ -33,11 +34,27 @@ static jv controller_key(jv row)
                : jv_string_fmt("%s/%s", text_at(owner, "kind"), text_at(owner, "name"));
 }
 
+/* Notes the row, and tells whether it differs in more than its status and resourceVersion, which `plan` does not see.
+ * A DaemonSet's status changes with each of its pods. */
+static bool has_new_intent(const char *key, jv row, jv owner)
+{
+    scoped jv basis = JV_ARRAY(object_intent(row), jv_copy(owner));
+    scoped jv hash = hash_text(fingerprint_value(basis));
+    bool is_new = is_null(row) || !same(hash, peek(intents, key));
+    if (is_null(row))
+        drop(&intents, key);
+    else
+        put(&intents, value_take(&hash), key);
+    return is_new;
+}
+
 static void mark_due_by_object(const char *key, struct map *due)
 {
     bool has_summary = json_field(table_text(table("object"), key), "summary").at;
     scoped jv row = has_summary ? table_get(table("object"), key) : jv_null();
     scoped jv owner = controller_key(row);
+    if (!has_new_intent(key, row, owner))
+        return;
     if (index_group(&summaries_by_owner, key))
         map_add(due, index_group(&summaries_by_owner, key));
     index_set(&summaries_by_owner, key, is_string(owner) ? text_of(owner) : NULL);

@@ -126,7 +126,8 @@ static void count_pool(const char *key)
 {
     static const char *const states[][2] = {
         {"desired", "desiredNumberScheduled"}, {"ready", "numberReady"}, {"updated", "updatedNumberScheduled"}};
-    scoped jv row = table_get(table("object"), key);
+    struct span text = table_text(table("object"), key);
+    scoped jv row = object_of("metadata", json_at(text, "metadata"), "status", json_at(text, "status"));
     jv owner = object_controller(row);
     scoped jv resource = jv_string_fmt("%s/%s", text_at(owner, "kind"), text_at(owner, "name"));
     if (!table_has(table("object"), text_of(resource)))

@@ -181,7 +181,8 @@ static void touch(const char *key, enum change change)
 
 void report_on_events(const char *key)
 {
-    evaluate(report_of(key));
+    struct report *report = report_of(key);
+    timer_set(&report->later, report->withheld ? 0 : seconds_to_wait(report));
 }
 
 void report_on_commit(void)

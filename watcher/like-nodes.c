@@ -73,8 +73,8 @@ static void review(struct like_group *group, void (*concerned)(const char *node)
         if (bunch->count >= fmax(before, group->usual))
             continue;
         struct like_member *member = NULL;
-        LIST_FOREACH(member, &bunch->members, link)
-        concerned(member->node);
+        LIST_FOREACH (member, &bunch->members, link)
+            concerned(member->node);
     }
     if (!group->size)
         free(map_remove(&groups, group->key));

@@ -22,7 +22,7 @@ enum { FIRST_COMMIT_SECONDS = 3 };
 /* The larger the fleet, the surer it is that some node or pod has changed, and the less a moment matters to it. So the
  * time between two batches of such changes grows with the number of nodes and pods, up to a limit. */
 #define BATCH_SECONDS_EACH 0.0001
-#define BATCH_SECONDS_MOST 0.5
+#define BATCH_SECONDS_MOST 1.0
 
 static void stop_waiting(void *unused)
 {

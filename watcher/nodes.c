@@ -96,7 +96,7 @@ static struct node_fields find_fields(const struct scanned *object)
                                  .allocatable = status[2],
                                  .capacity = status[3]};
     fields.conditions = status[0];
-    fields.deleted = json_field(object->metadata, "deletionTimestamp");
+    fields.deleted = object->deleted;
     find_readiness(&fields, status[0]);
     if (span_is(fields.unschedulable, "true"))
         fields.cordoned_by = find_cordoner(object);

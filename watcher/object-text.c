@@ -22,10 +22,12 @@ void scan_fields(struct span object, const char *const *names, struct span *valu
 struct scanned scan_object(struct span text)
 {
     struct span top[3];
-    struct span meta[7];
+    struct span meta[9];
     scan_fields(text, NAMES("metadata", "spec", "status"), top);
     scan_fields(top[0],
-                NAMES("name", "namespace", "uid", "resourceVersion", "labels", "annotations", "ownerReferences"), meta);
+                NAMES("name", "namespace", "uid", "resourceVersion", "labels", "annotations", "ownerReferences",
+                      "creationTimestamp", "deletionTimestamp"),
+                meta);
     return (struct scanned){.whole = text,
                             .metadata = top[0],
                             .spec = top[1],
@@ -36,7 +38,9 @@ struct scanned scan_object(struct span text)
                             .version = meta[3],
                             .labels = meta[4],
                             .annotations = meta[5],
-                            .owners = meta[6]};
+                            .owners = meta[6],
+                            .created = meta[7],
+                            .deleted = meta[8]};
 }
 
 struct span scan_controller(const struct scanned *object)

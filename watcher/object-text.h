@@ -5,7 +5,7 @@
 /* Each is a span of the object's text, with `at` NULL for a part that the object lacks. */
 struct scanned {
     struct span whole, metadata, spec, status;
-    struct span name, namespace_name, uid, version, labels, annotations, owners;
+    struct span name, namespace_name, uid, version, labels, annotations, owners, created, deleted;
 };
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})

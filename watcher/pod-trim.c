@@ -83,11 +83,9 @@ static void add_container(struct trimming *trimming, struct span container)
 static void add_metadata(struct trimming *trimming, const struct scanned *pod)
 {
     struct buffer *text = &trimming->text;
-    struct span times[2];
-    scan_fields(pod->metadata, NAMES("creationTimestamp", "deletionTimestamp"), times);
     buffer_add_text(text, "\"metadata\":{");
-    add_field(text, "creationTimestamp", times[0]);
-    add_field(text, "deletionTimestamp", times[1]);
+    add_field(text, "creationTimestamp", pod->created);
+    add_field(text, "deletionTimestamp", pod->deleted);
     add_field(text, "ownerReferences", pod->owners);
     add_field(text, "name", pod->name);
     add_field(text, "namespace", pod->namespace_name);

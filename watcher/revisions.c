@@ -1,7 +1,6 @@
 #include "watcher/revisions.h"
 #include "common/base/index.h"
 #include "common/format/placement.h"
-#include "common/stage/object.h"
 #include "common/stage/table.h"
 #include <stdlib.h>
 
@@ -25,18 +24,15 @@ static jv describe_template(struct span data)
 static void *read_revision(const struct reflector *reflector, const char *key, const struct scanned *scanned)
 {
     (void)reflector, (void)key;
-    struct span top[3];
-    struct span owners;
-    scan_fields(scanned->whole, NAMES("metadata", "revision", "data"), top);
-    scan_fields(top[0], NAMES("ownerReferences"), &owners);
-    scoped jv object = object_of("metadata", object_of("ownerReferences", json_value(owners)));
+    struct span top[2];
+    scan_fields(scanned->whole, NAMES("revision", "data"), top);
+    scoped jv owner = json_value(scan_controller(scanned));
     scoped jv labels = json_value(scanned->labels);
-    scoped jv number = json_value(top[1]);
-    jv owner = object_controller(object);
+    scoped jv number = json_value(top[0]);
     if (!same_text(text_at(owner, "kind"), "DaemonSet"))
         return NULL;
     struct revision *revision = allocate(sizeof *revision);
-    *revision = (struct revision){copy_at(owner, "uid"), copy_at(labels, REVISION_LABEL), describe_template(top[2]),
+    *revision = (struct revision){copy_at(owner, "uid"), copy_at(labels, REVISION_LABEL), describe_template(top[1]),
                                   number_of(number)};
     return revision;
 }

@@ -68,7 +68,9 @@ static jv parse_duration(const char *text)
         while (units[unit].name && !starts_with(end, units[unit].name))
             unit++;
         total += count * units[unit].seconds;
-        if (end == text || !units[unit].name || !isfinite(total) || count < 0)
+        /* strtod also reads exponents and hexadecimal numbers, which Go's durations do not have. */
+        bool is_decimal = end > text && text + strspn(text, "+0123456789.") == end;
+        if (!is_decimal || !units[unit].name || !isfinite(total))
             return fail("\"%s\" is not a duration such as 90s or 5m", whole);
         text = end + strlen(units[unit].name);
     } while (*text);

@@ -178,6 +178,7 @@ void maintenance_publish(double now, other_step *repair)
 
 void maintenance_forget(void)
 {
+    progress_forget();
     campaigns_release();
     policies_forget();
     tasks_forget();

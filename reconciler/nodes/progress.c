@@ -11,6 +11,8 @@
 
 enum { DRIVERLESS_SHOWN = 50, HOLDERS_SHOWN = 3, WAITING_SHOWN = 5, WAITING_IN_MESSAGE = 3 };
 
+static jv driverless_causes; /* By node and rollout. A cause holds until its node is touched. */
+
 static void add_members(jv *names, const struct rollout *rollout, enum node_list list, int most)
 {
     for (int i = 0; i < rollout_list_size(rollout, list) && size_of(*names) < most; i++)
@@ -199,19 +201,29 @@ static jv family_totals(const struct family *family)
     return value_take(&sums);
 }
 
+/* Tells why the node has no driver. While a fleet starts, each commit asks this of the same nodes. */
+static const char *why_driverless(const struct rollout *rollout, const char *name, double now)
+{
+    if (is_null(peek(driverless_causes, name, rollout->key))) {
+        scoped jv row = table_get(table("node"), name);
+        scoped_view view;
+        view_take(&view, fleet_node(name), row, rollout_family(rollout), now);
+        put(&driverless_causes, view.family->strategy->why_missing(&view), name, rollout->key);
+    }
+    return text_at(driverless_causes, name, rollout->key);
+}
+
 /* Gives the first nodes that should have a driver and have none, as {cause, nodes} for each cause. */
 static jv driverless_of(const struct rollout *rollout, double now)
 {
     scoped jv by_cause = jv_object();
     const char *name = NULL;
     for (int i = 0; i < DRIVERLESS_SHOWN && (name = rollout_driverless_member(rollout, i)); i++) {
-        scoped jv row = table_get(table("node"), name);
-        scoped_view view;
-        view_take(&view, fleet_node(name), row, rollout_family(rollout), now);
-        scoped jv cause = view.family->strategy->why_missing(&view);
-        jv nodes = copy_at(by_cause, text_of(cause));
+        const char *cause = why_driverless(rollout, name, now);
+        jv nodes = copy_at(by_cause, cause);
+        drop(&by_cause, cause); /* The list then has one owner, and is not copied. */
         push(&nodes, jv_string(name));
-        put(&by_cause, nodes, text_of(cause));
+        put(&by_cause, nodes, cause);
     }
     jv groups = jv_array();
     scoped jv causes = sorted_keys(by_cause);
@@ -291,6 +303,8 @@ static jv row_of(const struct rollout *rollout, double now)
 void progress_publish(double now)
 {
     bool any_touched = false;
+    each_entry (node, &fleet_touched)
+        drop(&driverless_causes, node->key);
     each_entry (it, &rollouts)
         any_touched |= ((struct rollout *)it->value)->touched;
     each_entry (it, &rollouts) {
@@ -303,4 +317,9 @@ void progress_publish(double now)
         rollout->touched = false;
         rollout_release(rollout);
     }
+}
+
+void progress_forget(void)
+{
+    value_replace(&driverless_causes, jv_null());
 }

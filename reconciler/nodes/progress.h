@@ -5,6 +5,7 @@
 
 /* Puts the `rollout` rows of the rollouts that were touched. The `step` table must be up to date. */
 void progress_publish(double now);
+void progress_forget(void);
 /* Why the rollout's queued nodes do not start, as {for, cause, fix?, nodes?}. It is null if none is queued. */
 must_use jv progress_blocked(const struct rollout *rollout);
 /* What that node waits for, with a `cause` that names it. It is null if it waits for nothing. */

@@ -6,6 +6,7 @@
 #include "common/program/log.h"
 #include <math.h>
 #include <poll.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 
@@ -250,6 +251,9 @@ static void set_trust(CURL *handle)
         curl_easy_setopt(handle, CURLOPT_CAPATH, NULL);
         curl_easy_setopt(handle, CURLOPT_CAINFO, *file && !size_of(authority) ? file : NULL);
     }
+    const char *bundle = getenv("SSL_CERT_FILE"); /* kubectl takes the system's certificates from there too. */
+    if (!skip && !*file && !size_of(authority) && bundle && *bundle)
+        curl_easy_setopt(handle, CURLOPT_CAINFO, bundle);
     set_pem(handle, CURLOPT_CAINFO_BLOB, authority);
     curl_easy_setopt(handle, CURLOPT_CA_CACHE_TIMEOUT, 0L); /* the file may be renewed */
     curl_easy_setopt(handle, CURLOPT_SSL_VERIFYPEER, skip ? 0L : 1L);

@@ -101,3 +101,11 @@ SH
   eventually is 'a b' keys node
   run -1 grep -F -e "$TOKEN" -e 'cannot list' "$STREAM"
 }
+
+@test "SSL_CERT_FILE stands for the system's certificates, and not for those of the kubeconfig" {
+  SSL_CERT_FILE=/dev/null sees_the_node
+  configure 'cluster |= {server}'
+  run -1 rigger watch --once --families nvidia
+  [[ $output == *certificate* ]]
+  SSL_CERT_FILE=$LAB_DIR/ca.crt sees_the_node
+}

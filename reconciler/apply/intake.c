@@ -78,8 +78,9 @@ static void drop_stale_desired(struct owner *owner)
 /* Adds the siblings that the `retention` rows ask for beside the owner's DaemonSets. */
 static void add_candidates(struct owner *owner)
 {
-    each_row (row, table("retention")) {
-        const struct managed_object *target = map_get(&targets, row->key);
+    each_entry (row, &owner->targets) {
+        const struct managed_object *target =
+            table_has(table("retention"), row->key) ? map_get(&targets, row->key) : NULL;
         const struct desired_object *rendered = target ? map_get(&target->desired_by, owner->uid) : NULL;
         if (!rendered || rendered->stale)
             continue;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/index.h"
 #include "common/stage/table.h"
 
 #define POD_SCOPE "Pod/node/"
@@ -12,6 +13,8 @@
 
 struct map fleet_nodes, fleet_touched;
 static struct map classes, timed;
+/* Each member is a placement's key, FAMILY/CLASS. Its group is the resource that governs it, or is about to lose it. */
+static struct index governed, leaving;
 static double earliest = INFINITY;
 
 struct node *fleet_node(const char *name)
@@ -63,13 +66,24 @@ static void touch_class(struct node_class *class)
         fleet_touch(node);
 }
 
+static void touch_classes(const struct index *placements, const char *resource)
+{
+    for (size_t i = 0; i < index_count(placements, resource); i++)
+        touch_class(map_get(&classes, strchr(index_member(placements, resource, i), '/') + 1));
+}
+
 void fleet_touch_rollout(const char *key)
 {
-    each_entry (it, &classes) {
-        struct node_class *class = it->value;
-        each_field (family, placement, class->placements)
-            if (same_text(text_at(placement, "upgrade"), key) || same_text(text_at(placement, "gated", "from"), key))
-                touch_class(class);
+    touch_classes(&governed, key);
+    touch_classes(&leaving, key);
+}
+
+static void index_placements(const struct node_class *class, bool present)
+{
+    each_field (family, placement, class->placements) {
+        scoped jv key = jv_string_fmt("%s/%s", text_of(family), class->key);
+        index_set(&governed, text_of(key), present ? text_at(placement, "upgrade") : NULL);
+        index_set(&leaving, text_of(key), present ? text_at(placement, "gated", "from") : NULL);
     }
 }
 
@@ -90,7 +104,9 @@ static void read_placements(struct node_class *class)
     class->system = hash_value(system);
     if (same(class->placements, placements) && same(class->labels, labels))
         return;
+    index_placements(class, false);
     value_replace(&class->placements, value_take(&placements));
+    index_placements(class, true);
     value_replace(&class->labels, value_take(&labels));
     touch_class(class);
 }
@@ -125,8 +141,10 @@ static void read_node(struct node *node)
     node->class = row.at ? class_of(text_of(key)) : NULL;
     if (node->class)
         TAILQ_INSERT_TAIL(&node->class->nodes, node, in_class);
-    if (before && TAILQ_EMPTY(&before->nodes))
+    if (before && TAILQ_EMPTY(&before->nodes)) {
+        index_placements(before, false);
         class_free(map_remove(&classes, before->key));
+    }
     fleet_touch(node);
 }
 
@@ -196,5 +214,7 @@ void fleet_forget(void)
     map_clear(&timed, NULL);
     map_clear(&fleet_nodes, node_free);
     map_clear(&classes, class_free);
+    index_clear(&governed);
+    index_clear(&leaving);
     earliest = INFINITY;
 }

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from lab.operator import RIGGER_RUN
 
-from . import commands, costs, device_plugin, gpus, live, report, staged, upgrade
+from . import commands, costs, device_plugin, gpus, growth, live, report, staged, upgrade
 
 SECTIONS = {"live": live.costs, "fleet": costs.fleet_costs, "sizes": costs.sizes, "drivers": costs.many_drivers,
             "churn": costs.churn, "upgrade": upgrade.rollout, "staged": staged.rollout,
             "explain": commands.explaining, "offline": commands.offline, "admission": commands.admission,
-            "gpus": gpus.counting, "plugin": device_plugin.costs}
+            "gpus": gpus.counting, "growth": growth.costs, "plugin": device_plugin.costs}
 COMPARABLE = ("live", "fleet", "sizes", "drivers", "churn", "upgrade")
 
 

@@ -57,6 +57,8 @@ refuses_file() {
   refuses_file '2: options.a.type: "lst" is unknown; did you mean list?' 'options: {a: {type: lst, help: h}}'
   refuses_file '2: options.a.default: "5" is not a duration such as 90s or 5m' \
     'options: {a: {type: duration, default: 5, help: h}}'
+  refuses_file '2: options.a.default: "0x10s" is not a duration such as 90s or 5m' \
+    'options: {a: {type: duration, default: 0x10s, help: h}}'
   refuses_file '3: namespace.option: "size" is not declared under options; did you mean sizes?' \
     "$sizes" 'namespace: {option: size}'
   refuses_file '3: owned[0].onlyIf.size: "size" is not declared under options; did you mean sizes?' \

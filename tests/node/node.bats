@@ -46,6 +46,7 @@ await_job() {
   eventually is true pod nvidia-operator-validator "$READY"
   eventually is ready field clusterpolicy/cluster-policy .status.state
   eventually is null node .spec.unschedulable
+  eventually is true job_pod "$READY"
   eventually is "$1" job_driver
 }
 
@@ -212,10 +213,10 @@ leaves_nothing() { inventory | diff "$LAB_DIR/inventory" -; }
 }
 
 @test "a repair reboots the guest once, and hands the node back" {
-  boot=$(guest cat /proc/sys/kernel/random/boot_id) job=$(job_pod .metadata.name)
+  boot=$(guest cat /proc/sys/kernel/random/boot_id)
   kubectl annotate node "$NODE" rigger/repair-requested=Reboot
   eventually is repairing node '.metadata.labels["rigger/repair"]'
-  absent "pod/$job" --namespace default
+  is '[]' field pods '[.items[] | select(.status.phase == "Running").metadata.name]' --namespace default
   eventually is false node ".status.nodeInfo.bootID == \"$boot\""
   boot=$(node .status.nodeInfo.bootID)
   eventually is null node '.metadata.labels["rigger/repair"]'

@@ -172,8 +172,10 @@ static double seconds_to_wait(const struct report *report)
 static void touch(const char *key, enum change change)
 {
     struct report *report = map_get(&reports, key);
-    double wait = report && stage_on_bus() && change != CHANGE_URGENT ? seconds_to_wait(report) : 0;
-    if (wait > 0 && (change == CHANGE_IN_BURST || (report->unready && is_echo(report))))
+    bool may_wait = report && stage_on_bus() &&
+                    (change == CHANGE_IN_BURST || (change == CHANGE_OF_RESOURCE && report->unready && is_echo(report)));
+    double wait = may_wait ? seconds_to_wait(report) : 0;
+    if (wait > 0)
         timer_set(&report->later, wait);
     else
         map_add(&due, key);

@@ -175,7 +175,7 @@ void put_keys(jv *object, jv item, const char *const *keys)
 
 void drop_keys(jv *object, const char *const *keys)
 {
-    if (!is_object(*object))
+    if (!is_object(*object) || !keys[0])
         return;
     if (!keys[1]) {
         *object = jv_object_delete(*object, key_string(keys[0]));

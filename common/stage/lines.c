@@ -117,7 +117,7 @@ void pieces_add(struct pieces *pieces, struct span text)
         last->length += text.length;
         return;
     }
-    if (pieces->count == pieces->room) {
+    if (!last || pieces->count == pieces->room) {
         pieces->room = 2 * pieces->room + 4;
         pieces->spans = reallocate(pieces->spans, pieces->room * sizeof text);
     }

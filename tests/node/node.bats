@@ -105,6 +105,7 @@ leaves_nothing() { inventory | diff "$LAB_DIR/inventory" -; }
     feature.node.kubernetes.io/system-os_release.{ID=ubuntu,VERSION_ID=22.04}
   kubectl create namespace gpu-operator
   eventually kubectl get serviceaccount/default configmap/kube-root-ca.crt
+  eventually kubectl get "lease/$NODE" --namespace kube-node-lease
   inventory >"$LAB_DIR/inventory"
   release
   eventually is true rigger_pod "$READY"
@@ -226,12 +227,13 @@ leaves_nothing() { inventory | diff "$LAB_DIR/inventory" -; }
   eventually absent pods --selector rigger/task
 }
 
+# The 40 s are two periods of the liveness probes.
 # This follows the reboot, as only then are the pages of the image's files charged to the pod, and not to containerd.
-@test "an idle minute restarts nothing" {
+@test "an idle pod restarts nothing" {
   eventually is true rigger_pod "$READY"
   before=$(driver_and_job) restarts=$(rigger_pod "$RESTARTED")
   cgroup=/sys/fs/cgroup/kubepods/burstable/pod$(rigger_pod .metadata.uid)
-  guest "cd $cgroup && cat /proc/uptime cpu.stat && sleep 60 && cat /proc/uptime cpu.stat memory.stat &&
+  guest "cd $cgroup && cat /proc/uptime cpu.stat && sleep 40 && cat /proc/uptime cpu.stat memory.stat &&
     echo current \$(cat memory.current)" | awk '
     $1 ~ /^[0-9]/ { seconds = $1 - seconds }
     $1 == "usage_usec" { cpu = $2 - cpu }

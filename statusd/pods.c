@@ -51,8 +51,9 @@ static void add_fields(struct buffer *out, struct span row, bool (*wanted)(struc
     struct span value;
     buffer_add_text(out, "{");
     while (json_next(&row, &field, &value)) {
-        if (wanted(field)) {
-            buffer_printf(out, "%s\"%.*s\":%.*s", separator, (int)field.length, field.at, (int)value.length, value.at);
+        if (field.at && wanted(field)) {
+            buffer_add_text(out, separator);
+            buffer_add(out, field.at - 1, (size_t)(value.at - field.at) + 1 + value.length);
             separator = ",";
         }
     }
@@ -139,10 +140,11 @@ void pods_update(const char *key, struct span row, void (*touched)(const char *o
         touched(former->owner_uid);
         leave(former, key);
     }
-    scoped jv owner = json_at(row, "owner");
-    if (same_text(text_at(owner, "kind"), "DaemonSet")) {
-        join(cohort_for(text_at(owner, "uid"), row), key, row);
-        touched(text_at(owner, "uid"));
+    struct span owner = json_field(row, "owner");
+    if (span_is(json_field(owner, "kind"), "\"DaemonSet\"")) {
+        scoped jv uid = json_string(json_field(owner, "uid"));
+        join(cohort_for(text_of(uid), row), key, row);
+        touched(text_of(uid));
     }
 }
 

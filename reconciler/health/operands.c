@@ -121,16 +121,6 @@ static void add_unready(const char *key, jv vendor, jv set)
     }
 }
 
-static jv vendor_of(jv labels)
-{
-    each_item (vendor, vendors_all()) {
-        if (health_data_selects(vendor, "pluginPods", labels) || health_data_selects(vendor, "driverPods", labels) ||
-            health_data_selects(vendor, "otherPods", labels))
-            return vendor;
-    }
-    return jv_null();
-}
-
 static void read_pod(const char *key, void (*touch)(const char *node))
 {
     remove_pod(key, touch);
@@ -138,13 +128,13 @@ static void read_pod(const char *key, void (*touch)(const char *node))
     struct span owner = json_field(text, "owner");
     if (!span_is(json_field(owner, "kind"), "\"DaemonSet\""))
         return;
-    scoped jv name = json_at(owner, "name");
-    scoped jv set = jv_string_fmt("DaemonSet/%.*s/%s", (int)strcspn(key, "/"), key, text_of(name));
-    scoped jv labels = json_at(text, "labels");
-    jv vendor = vendor_of(labels);
+    jv sorted = vendors_of_pod(json_field(text, "labels"));
+    jv labels = peek(sorted, "labels"), vendor = peek(sorted, "operandOf");
     scoped jv node = is_null(vendor) ? jv_null() : json_at(text, "node");
     if (!is_string(node))
         return;
+    scoped jv name = json_at(owner, "name");
+    scoped jv set = jv_string_fmt("DaemonSet/%.*s/%s", (int)strcspn(key, "/"), key, text_of(name));
     if (span_is(json_field(text, "ready"), "true")) {
         note_ready(daemonset_of(text_of(set)), vendor, labels, node, touch);
     } else {

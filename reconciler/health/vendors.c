@@ -5,6 +5,7 @@
 
 static jv vendors;
 static jv class_labels; /* This has those that were asked for, by the class's key. */
+static jv pod_answers;  /* Those of vendors_of_pod in this commit. The pods of a DaemonSet have the same labels. */
 
 static void add_vendors(jv *all, jv names, bool upgrading)
 {
@@ -21,6 +22,7 @@ static void add_vendors(jv *all, jv names, bool upgrading)
 
 bool vendors_update(void)
 {
+    value_replace(&pod_answers, jv_null());
     each_change (it, table("class")) {
         if (!is_null(peek(class_labels, it->key)))
             drop(&class_labels, it->key);
@@ -41,11 +43,36 @@ void vendors_forget(void)
 {
     value_replace(&vendors, jv_null());
     value_replace(&class_labels, jv_null());
+    value_replace(&pod_answers, jv_null());
 }
 
 jv vendors_all(void)
 {
     return vendors;
+}
+
+static jv sort_pod(jv labels)
+{
+    jv answer = object_of("labels", jv_copy(labels));
+    each_item (vendor, vendors) {
+        bool is_plugin = health_data_selects(vendor, "pluginPods", labels);
+        if (is_plugin && is_null(peek(answer, "pluginOf")))
+            put(&answer, jv_copy(vendor), "pluginOf");
+        if (is_null(peek(answer, "operandOf")) && (is_plugin || health_data_selects(vendor, "driverPods", labels) ||
+                                                   health_data_selects(vendor, "otherPods", labels)))
+            put(&answer, jv_copy(vendor), "operandOf");
+    }
+    return answer;
+}
+
+jv vendors_of_pod(struct span labels)
+{
+    scoped jv key = jv_string_sized(labels.at ? labels.at : "", (int)labels.length);
+    if (is_null(peek_field(pod_answers, key))) {
+        scoped jv parsed = json_value(labels);
+        put(&pod_answers, sort_pod(parsed), text_of(key));
+    }
+    return peek_field(pod_answers, key);
 }
 
 jv vendors_class_labels(const char *class)

@@ -4,7 +4,6 @@
 
 #include "common/base/index.h"
 #include "common/stage/table.h"
-#include "family/health-data.h"
 #include "reconciler/health/vendors.h"
 #include "reconciler/nodes/workloads.h"
 
@@ -25,11 +24,8 @@ static const char *vendor_of(struct span row)
 {
     if (!span_is(json_field(json_field(row, "owner"), "kind"), "\"DaemonSet\"") || json_field(row, "unbound").at)
         return NULL;
-    scoped jv labels = json_at(row, "labels");
-    each_item (vendor, vendors_all())
-        if (health_data_selects(vendor, "pluginPods", labels))
-            return text_at(vendor, "name");
-    return NULL;
+    jv vendor = peek(vendors_of_pod(json_field(row, "labels")), "pluginOf");
+    return is_null(vendor) ? NULL : text_at(vendor, "name");
 }
 
 static void read_pod(const char *key, void (*touch)(const char *node))

@@ -90,12 +90,33 @@ static void add_operand(const char *key, jv row, const struct family *family, en
     }
 }
 
-static void read_pod(const char *key)
+/* Gives all that decides whether a DaemonSet's pod with no device matters here, or null for any other pod. */
+static jv likeness_of(const char *key, struct span row)
 {
-    scoped jv row = table_get(table("pod"), key);
+    struct span labels = {0};
+    bool of_daemonset = false;
+    for (struct span field, value; json_next(&row, &field, &value);) {
+        if (span_is(field, "claims") || span_is(field, "resources"))
+            return jv_null();
+        of_daemonset |= span_is(field, "owner") && span_is(json_field(value, "kind"), "\"DaemonSet\"");
+        labels = span_is(field, "labels") ? value : labels;
+    }
+    return of_daemonset && labels.at
+               ? jv_string_fmt("%.*s %.*s", (int)strcspn(key, "/"), key, (int)labels.length, labels.at)
+               : jv_null();
+}
+
+/* Most pods do not matter to an upgrade. `ignored` has the likeness of each such pod, so that its peers need no
+ * parsing. */
+static void read_pod(const char *key, struct map *ignored)
+{
     remove_pod(key);
     workloads_remove(key);
     tasks_remove(key);
+    scoped jv likeness = likeness_of(key, table_text(table("pod"), key));
+    if (is_string(likeness) && map_find(ignored, text_of(likeness)))
+        return;
+    scoped jv row = table_get(table("pod"), key);
     if (!*text_at(row, "node") || tasks_add(key, row))
         return;
     jv labels = peek(row, "labels");
@@ -117,14 +138,19 @@ static void read_pod(const char *key)
     }
     /* The other operands are on every node. Unless they use a device, they are neither waited for nor evicted. */
     bool uses_device = size_of(peek(row, "claims")) || size_of(peek(row, "resources"));
-    if (!true_at(row, "unbound") && (!is_operand || uses_device || is_stopped))
+    bool matters = !is_operand || uses_device || is_stopped;
+    if (matters && !true_at(row, "unbound"))
         workloads_add(key, row);
+    else if (!matters && is_string(likeness))
+        map_add(ignored, text_of(likeness));
 }
 
 void pods_update(void)
 {
+    struct map ignored = {0};
     each_change (it, table("pod"))
-        read_pod(it->key);
+        read_pod(it->key, &ignored);
+    map_clear(&ignored, NULL);
 }
 
 void pods_forget(void)

@@ -66,10 +66,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct watch_spec *watch = all_watch_specs;
     while (!same_text(watch->kind->name, targets[choice].kind))
         watch = watch->next;
-    watch->reflector = reflector_open(&(struct reflector){
-        .kind = watch->kind, .sink = targets[choice].sink, .wants = targets[choice].wants, .scope = watch->scope});
+    watch->reflector = reflector_open(&(struct reflector){.kind = watch->kind,
+                                                          .sink = targets[choice].sink,
+                                                          .wants = targets[choice].wants,
+                                                          .scope = watch->scope,
+                                                          .busy = true});
     size_t length = size - 2;
-    pour(watch->reflector, false, (const char *)data + 2, length, length * data[1] / UINT8_MAX);
+    watch->reflector->state = REFLECTOR_WATCHING;
+    /* The second time, the objects are known already, and the watcher takes its short cuts. */
+    for (int round = 0; round < 2; round++)
+        pour(watch->reflector, false, (const char *)data + 2, length, length * data[1] / UINT8_MAX);
+    watch->reflector->state = REFLECTOR_LISTING;
     pour(watch->reflector, true, (const char *)data + 2, length, length * data[1] / UINT8_MAX);
     nodes_settle();
     check_rows(false);

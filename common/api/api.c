@@ -235,13 +235,10 @@ static void ping_if_quiet(void *data)
                                        .lane = apart ? API_BUSY_WATCH : API_WATCH});
 }
 
-/* With HTTP/1.1 each watch has a connection to itself, and a ping would test another one. */
 static void enable_pings(struct api_call *call)
 {
     struct pinger *pinger = &pingers[is_apart(call)];
-    long version = 0;
-    curl_easy_getinfo(call->handle, CURLINFO_HTTP_VERSION, &version);
-    if (call->multiplexed || version < CURL_HTTP_VERSION_2_0)
+    if (call->multiplexed)
         return;
     call->multiplexed = true;
     pinger->watches++;
@@ -265,10 +262,13 @@ static size_t on_header(char *line, size_t one, size_t length, void *data)
         long status = 0;
         curl_easy_getinfo(call->handle, CURLINFO_RESPONSE_CODE, &status);
         call->status = (int)status;
-        if (call->request.lane >= API_WATCH && !is_ping(call)) {
+        bool shares_connection = transport_note_version(call->handle);
+        bool watch = call->request.lane >= API_WATCH && !is_ping(call);
+        if (watch)
             set_awaited(call, !has_begun(call));
+        /* With HTTP/1.1 each watch has a connection to itself, and a ping would test another one. */
+        if (watch && shares_connection)
             enable_pings(call);
-        }
         timer_set(&call->deadline, due_at(call) - steady_now());
     }
     return length;

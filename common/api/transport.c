@@ -36,7 +36,8 @@ static jv authority; /* its PEM, or null */
 static jv real_host; /* HOST:PORT if `base` names another, for tls-server-name */
 static jv shown_server;
 static struct curl_slist *connect_to;
-static jv proxy; /* as proxy_settings gives it */
+static jv proxy;         /* as proxy_settings gives it */
+static bool multiplexes; /* The last answer came over HTTP/2, or none has come yet and one may. */
 
 static void act(struct connection_pool *pool, curl_socket_t socket, int events)
 {
@@ -109,6 +110,13 @@ void transport_heard(bool apart)
     if (!apart && pools[1].rest.armed && !pools[1].drain.armed)
         timer_set(&pools[1].drain, 0);
     timer_set(&pools[apart].drain, 0);
+}
+
+bool transport_note_version(CURL *handle)
+{
+    long version = 0;
+    curl_easy_getinfo(handle, CURLINFO_HTTP_VERSION, &version);
+    return multiplexes = version >= CURL_HTTP_VERSION_2_0;
 }
 
 void transport_batch_apart(double seconds)
@@ -208,6 +216,7 @@ static jv read_address(CURLU *url)
     scoped jv whole = url_part(url, CURLUPART_URL);
     int length = size_of(whole);
     base = jv_string_sized(text_of(whole), length - (text_of(whole)[length - 1] == '/'));
+    multiplexes = same_text(text_of(scheme), "https");
     return jv_null();
 }
 
@@ -301,7 +310,9 @@ CURL *transport_prepare(const char *path, jv credentials, struct curl_slist **he
     curl_easy_setopt(handle, CURLOPT_PATH_AS_IS, 1L);
     curl_easy_setopt(handle, CURLOPT_USERAGENT, "rigger/" RIGGER_VERSION);
     curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(handle, CURLOPT_PIPEWAIT, starts_with(text_of(base), "https:") ? 1L : 0L);
+    /* A transfer may wait for a connection that is being made, so as to share it. If that turns out to be HTTP/1.1,
+     * libcurl 8.14 lets the transfer wait on until another one ends, and a watch does not end for minutes. */
+    curl_easy_setopt(handle, CURLOPT_PIPEWAIT, (long)multiplexes);
     curl_easy_setopt(handle, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
     curl_easy_setopt(handle, CURLOPT_TCP_KEEPALIVE, 1L);
     curl_easy_setopt(handle, CURLOPT_TCP_KEEPIDLE, (long)KEEPALIVE_IDLE_SECONDS);

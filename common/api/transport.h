@@ -16,6 +16,8 @@ void transport_flush(void); /* sends the started requests now, without waiting f
 void transport_end(CURL *handle, bool apart);
 /* Call this whenever a transfer gets bytes. */
 void transport_heard(bool apart);
+/* Call this when a transfer has its answer's head. It returns whether that came over HTTP/2. */
+bool transport_note_version(CURL *handle);
 /* Sets how long the second connection rests between two reads while it is busy. */
 void transport_batch_apart(double seconds);
 /* Breaks the connections, which seem dead, so that no later request waits on them. */

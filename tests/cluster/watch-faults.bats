@@ -14,6 +14,20 @@ start_watching_nodes() {
   eventually says watch lab proxied watch nodes
 }
 
+@test "over HTTP/1.1, no watch is left waiting for another's connection" {
+  policy | apply
+  for _ in 1 2 3 4 5 6; do
+    lab mark
+    start_stage watch
+    eventually says pods lab proxied list pods
+    QUIET=0.1 settle
+    is "$(lab proxied list | cut -d ' ' -f 2 | sort -u)" eval "lab proxied watch | cut -d ' ' -f 2 | sort -u"
+    rigger probe watch --bus "$BUS" >counters
+    is null jq .api_unanswered_total counters
+    stop watch
+  done
+}
+
 @test "a broken watch resumes without a list, and events in pieces are put together" {
   start_watching_nodes
   lab watch drop nodes

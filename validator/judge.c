@@ -59,10 +59,12 @@ void judge_resource(struct family_state *family, const char *key)
             table_put(table("verdict"), key, jv_null());
         drop(&family->judged, key);
         drop(&family->nodeless, key);
+        order_forget(key);
         return;
     }
     scoped jv input = judge_input(family, key, resource);
     scoped jv out_of_order = order_fault(key, resource, family->row);
+    /* No rule reads `waits`. It is there so that the fingerprint changes when the wait ends. */
     if (!failed(input) && !is_null(out_of_order))
         put(&input, jv_copy(out_of_order), "waits");
     scoped jv fingerprint = failed(input) ? jv_false() : hash_text(fingerprint_value(input));

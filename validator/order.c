@@ -17,12 +17,18 @@ static bool has_passed(jv resource)
     return reported;
 }
 
+void order_forget(const char *key)
+{
+    drop(&awaited, key);
+}
+
 jv order_fault(const char *key, jv resource, jv family)
 {
     const char *list = text_at(resource, "metadata", "annotations", "rigger/after");
-    drop(&awaited, key);
-    /* Files arrive all at once. */
-    if (!*list || true_at(family, "offline") || has_passed(resource))
+    bool is_deleted = !is_null(peek(resource, "metadata", "deletionTimestamp"));
+    order_forget(key);
+    /* Files arrive all at once. A deletion raises the generation, and a refusal of it would keep the finalizer on. */
+    if (!*list || true_at(family, "offline") || is_deleted || has_passed(resource))
         return jv_null();
     scoped jv items = jv_string_split(jv_string(list), jv_string(","));
     each_item (item, items) {

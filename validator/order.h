@@ -4,13 +4,15 @@
  * driver could be acted on before the MaintenancePolicy that was meant to stage it. A resource's annotation
  * `rigger/after` therefore lists objects as KIND/NAME=MARK, with commas between them, and a new generation of it is
  * refused until each has that value in its annotation `rigger/mark`. A generation that rigger has reported on without
- * that refusal is never refused later, so deleting a policy stops nothing that runs. */
+ * that refusal is never refused later, so deleting a policy stops nothing that runs. A deletion never waits. */
 #pragma once
 #include "common/base/map.h"
 #include "common/base/value.h"
 
 /* Returns the fault that holds the resource back, or null. It remembers which objects it has looked at. */
 must_use jv order_fault(const char *key, jv resource, jv family);
+/* Forgets what a resource has waited for. */
+void order_forget(const char *key);
 /* Makes the verdict a refusal for that fault. */
 void order_refuse(jv *verdict, jv fault);
 /* Adds to `due` the keys of those `claims` that wait for an object which this commit has changed. */

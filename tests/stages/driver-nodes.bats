@@ -225,3 +225,19 @@ GONE=("$NFD/pci-10de.present-" "$NFD/system-os_release.ID-" "$NFD/system-os_rele
   is '["silver","gpu_ubuntu22.04",true]' placement moves '.gated.labels | [.["rigger/driver", "rigger/driver-pool"], has("rigger/driver-candidate")]'
   is gpu_ubuntu22.04 placement reinstalled '.gated.labels["rigger/driver-pool"]'
 }
+
+@test "an edit waits for the policy of its release, but a deletion does not" {
+  # in_cluster JQ: judges the edited ClusterPolicy as if it came from a cluster, where objects arrive one by one.
+  in_cluster() {
+    policy | change '.metadata += {annotations: {"rigger/after": "MaintenancePolicy/all=1"},
+                                   finalizers: ["rigger/drivers"]} | '"$1" >in.yaml
+    rigger watch --once --families nvidia -f in.yaml >from-files
+    jq -c 'del(select(.table == "family").row.offline)' from-files >seen
+    run_filter validate seen judged 2>said
+    run_filter render judged rows 2>>said
+  }
+  in_cluster .
+  is '[false,"AwaitingObject"]' row verdict ClusterPolicy/cluster-policy '[.accepted, .reason]'
+  in_cluster '.metadata.deletionTimestamp = "2030-01-01T00:00:00Z"'
+  is '{"rigger/drivers":false}' desired policy .finalizers
+}

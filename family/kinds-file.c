@@ -8,7 +8,8 @@
 #include "family/references.h"
 #include "family/shape.h"
 
-#include <glob.h>
+#include <dirent.h>
+#include <fnmatch.h>
 #include <string.h>
 
 #define FOLDER "watcher/kinds"
@@ -69,19 +70,26 @@ jv kinds_file_read(const char *family)
     return failed(schema) ? value_take(&schema) : parse_and_check(text_of(path), &text, schema);
 }
 
+static void add_names_in(jv *names, const char *data_folder)
+{
+    scoped jv path = jv_string_fmt("%s/" FOLDER, data_folder);
+    DIR *folder = opendir(text_of(path));
+    if (!folder)
+        return;
+    for (const struct dirent *file; (file = readdir(folder));) {
+        if (fnmatch("*.yaml", file->d_name, FNM_PERIOD) != 0)
+            continue;
+        scoped jv name = jv_string_sized(file->d_name, (int)(strlen(file->d_name) - strlen(".yaml")));
+        put(names, jv_true(), text_of(name));
+    }
+    closedir(folder);
+}
+
 jv kinds_file_names(void)
 {
     scoped jv names = jv_object();
-    each_item (folder, data_folders()) {
-        scoped jv pattern = jv_string_fmt("%s/" FOLDER "/*.yaml", text_of(folder));
-        glob_t found = {0};
-        glob(text_of(pattern), 0, NULL, &found);
-        for (size_t i = 0; i < found.gl_pathc; i++) {
-            *strrchr(found.gl_pathv[i], '.') = '\0';
-            put(&names, jv_true(), strrchr(found.gl_pathv[i], '/') + 1);
-        }
-        globfree(&found);
-    }
+    each_item (folder, data_folders())
+        add_names_in(&names, text_of(folder));
     return sorted_keys(names);
 }
 

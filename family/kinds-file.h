@@ -5,7 +5,7 @@
 #pragma once
 #include "common/base/value.h"
 
-/* The file's value, with what its `data.upgrade` implies. An error reads "FILE:LINE: KEY: CAUSE". */
+/* The file's value, with what its `data.upgrade` and `data.health` imply. An error reads "FILE:LINE: KEY: CAUSE". */
 must_use jv kinds_file_read(const char *family);
 /* The sorted names of all families that have a kinds file, whether or not --families names them. */
 must_use jv kinds_file_names(void);

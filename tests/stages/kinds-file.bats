@@ -139,3 +139,10 @@ refuses_file() {
   is fleet,intel served --families intel
   says '(nvidia,intel,amd)' rigger watch --help
 }
+
+@test "the name of a --family-dir is no pattern" {
+  mkdir 'families[1]'
+  (cd 'families[1]' && kinds 'options: {size: {type: number, help: h}}')
+  rigger watch --family-dir 'families[1]' --families mine --size 3 -f /dev/null >seen
+  is 3 row family mine .options.size
+}

@@ -24,7 +24,7 @@ bool splits_follow(void)
 {
     each_change (class, table("class")) {
         struct span row = table_text(table("class"), class->key);
-        if (row.at && strstr(row.at, "\"" VARIANT_PREFIX))
+        if (span_mentions(row, "\"" VARIANT_PREFIX))
             map_add(&labelled, class->key);
         else
             map_remove(&labelled, class->key);

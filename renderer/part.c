@@ -115,7 +115,8 @@ jv part_write(struct buffer *out, jv context, jv wanted, jv hash)
     scoped jv part = render(context, wanted);
     write_with_hash(out, &part, hash);
     if (out->length - start > PART_MAX_BYTES) {
-        scoped jv fault = object_of("cause", jv_string("its objects are larger than the limit of 8 MiB"));
+        scoped jv fault =
+            object_of("cause", jv_string_fmt("its objects are larger than the limit of %d MiB", PART_MAX_BYTES >> 20));
         value_replace(&part, failed_part(wanted, fault));
         out->length = start;
         write_with_hash(out, &part, hash);

@@ -1,7 +1,7 @@
 #include "renderer/tidy.h"
 
-/* Whether the field can be left out. Only the listed maps can when they are empty, because `emptyDir: {}` or `selector:
- * {}` has a meaning. */
+/* Whether the field can be left out. An empty map can be left out only under the listed keys, because elsewhere it has
+ * a meaning, as in `emptyDir: {}`. */
 static bool means_nothing(const char *key, jv value)
 {
     static const char droppable[] =

@@ -20,8 +20,8 @@ struct metric {
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct map metrics; /* name to struct metric */
-static struct map described;
+static struct map metrics;   /* This maps a name to its struct metric. */
+static struct map described; /* This is the set of the families whose file has been read. */
 
 bool metric_name_is_valid(const char *name)
 {

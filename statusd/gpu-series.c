@@ -8,8 +8,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A `node` row is kept only during its commit, and its signals may change later. So this keeps what the row says of the
- * node's GPUs. Most nodes say the same, so `stocks` has each text once, with an int that counts its nodes. */
+/* A `node` row is kept only during its commit, and its signals may change later. So this keeps each node's stock, which
+ * is what the row says of its GPUs. Most nodes have the same stock. `stocks` therefore has the JSON of each once, with
+ * an int that counts its nodes, and `nodes` maps a node's name to its entry there. */
 static struct map stocks, nodes;
 static jv families; /* This maps a family's name to its `data.health`, if that has `devices`. */
 
@@ -18,7 +19,8 @@ static double label_number(jv health, jv labels, const char *field)
     return (double)strtol(text_at(labels, text_at(health, "devices", field)), NULL, 10);
 }
 
-/* Some plugins mark all shares of a broken GPU, and others only one. */
+/* How many GPUs account for `gap` missing devices, if each GPU is offered as so many shares. Some plugins mark all
+ * shares of a broken GPU as unhealthy, and others only one. */
 static double gpus_behind(double gap, double shares)
 {
     return floor(gap / shares) + fmod(gap, shares);
@@ -97,7 +99,7 @@ static void add_stock(jv *samples, const char *family, jv stock, jv signals)
     const struct {
         const char *health;
         double gpus;
-        bool is_nodes;
+        bool is_worst; /* The node counts under the health of its worst GPU. */
     } parts[] = {{"healthy", gpus - unhealthy - unknown, unhealthy + unknown == 0},
                  {"unhealthy", unhealthy, unhealthy > 0},
                  {"unknown", unknown, unhealthy == 0 && unknown > 0}};
@@ -106,7 +108,7 @@ static void add_stock(jv *samples, const char *family, jv stock, jv signals)
                                      jv_string(*text_at(stock, "model") ? text_at(stock, "model") : "unknown"),
                                      "health", jv_string(parts[i].health));
         series_push(samples, "rigger_gpus", jv_copy(labels), parts[i].gpus);
-        series_push(samples, "rigger_gpu_nodes", jv_copy(labels), parts[i].is_nodes);
+        series_push(samples, "rigger_gpu_nodes", jv_copy(labels), parts[i].is_worst);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "statusd/rollout-series.h"
 
+#include "common/format/placement.h"
 #include "common/stage/object.h"
 #include "common/stage/table.h"
 #include "statusd/series.h"
@@ -26,9 +27,9 @@ static void add_pools(jv *samples, jv rollout, jv labels)
     scoped jv outcome = table_get(table("outcome"), text_at(rollout, "resource"));
     each_field (key, written, peek(outcome, "workloads")) {
         scoped jv row = table_get(table("object"), text_of(key));
-        const char *proven_name = text_at(row, "metadata", "annotations", "rigger/candidate-of");
+        const char *proven_name = text_at(row, "metadata", "annotations", CANDIDATE_OF_ANNOTATION);
         bool is_proven = has_text(peek(outcome, "proven"), text_of(key));
-        if (!*proven_name && !is_proven && !*text_at(row, "metadata", "annotations", "rigger/upstream-selector"))
+        if (!*proven_name && !is_proven && !*text_at(row, "metadata", "annotations", PLACED_ANNOTATION))
             continue;
         scoped jv pool = with_label(labels, "pool", *proven_name ? proven_name : text_at(row, "metadata", "name"));
         if (is_proven)

@@ -9,7 +9,7 @@
 /* So many series of one metric are written at most, the oldest first. rigger_series_omitted counts the rest. */
 enum { SERIES_MOST = 500 };
 
-/* Gives a metric its help text. It consumes nothing, and may be called again. */
+/* Gives a metric its help text, unless it has one already. */
 void series_describe(const char *name, const char *help);
 /* Appends a sample {name, labels, value} to an array. It consumes `labels`, an object of texts. */
 void series_push(jv *samples, const char *name, jv labels, double value);

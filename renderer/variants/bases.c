@@ -151,7 +151,7 @@ static jv sibling_of(jv base, jv variant, jv patched)
     return sibling;
 }
 
-/* Gives the fault of a variant that cannot be had, whatever its settings, or null. */
+/* Gives the fault that rules this variant out whatever its settings are, or null. */
 static jv obstacle(jv base, jv variant)
 {
     bool too_long = size_of(peek(base, "name")) + 1 + size_of(peek(variant, "id")) > NAME_MOST;

@@ -9,9 +9,10 @@
  *   key, name     those of the DaemonSet;
  *   selector      its node selector before any overlay;
  *   overlays      what overlays_for_nodes gives for it;
- *   trait         the name of the trait by which its family has `variants` of the part, if it has;
+ *   trait         the name of the trait by which its family makes `variants` of the part, or null;
  *   label, due    the keys of the node labels that hold a variant's id, and that say that one is due;
- *   pool          for a driver, the key of its family's pool label. */
+ *   pool          for a driver, the key of its family's pool label;
+ *   part          the part that it comes from. */
 must_use jv bases_of(jv context, jv family, jv part);
 /* Gives the variant of a base for the value of its trait, or "", and the names of some of its overlays. It has `id`,
  * `key`, `trait` and `overlays`. It also has `part`, for part_write, and `settings`, a fingerprint of what its pods are

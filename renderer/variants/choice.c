@@ -16,8 +16,8 @@ static jv witness_of(const struct nodes *nodes, jv key)
 }
 
 /* Whether nodes that an overlay has selected before have left its selection. A label does not count while a manager has
- * paused it, or while the program that discovers it reports nothing: that may be the very operand that is restarting.
- */
+ * paused it, or while the program that discovers it reports nothing, because that program may be the very operand
+ * that is restarting. */
 static bool have_left(const struct nodes *nodes, jv overlay, bool *patient)
 {
     bool left = false;

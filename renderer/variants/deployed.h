@@ -15,6 +15,6 @@ jv deployed_variant_at(const char *key);
  *   placed     it selects its nodes by rigger's labels for drivers;
  *   paused     it has the annotation rigger/paused. */
 jv deployed_base(const char *key);
-/* Lends one of the variants that the resource with this UID controls, in the order of their ids, or null past the last.
- */
+/* Lends one of the variants that the resource with this UID controls, in the order of their ids. Past the last one, it
+ * gives null. */
 jv deployed_variant_of(jv owner, size_t position);

@@ -56,8 +56,8 @@ static void split_parts(jv *plan, jv split)
     jv parts = jv_array();
     each_item (item, peek(*plan, "parts")) {
         jv part = jv_copy(item);
-        drop(&part,
-             "variants"); /* They have no bearing on the part itself, which need not be rendered again for them. */
+        /* Its variants have no bearing on the part itself, which need not be rendered again when they change. */
+        drop(&part, "variants");
         if (is_object(peek(split, text_at(item, "name"))))
             put(&part, copy_at(split, text_at(item, "name")), "split");
         push(&parts, part);
@@ -73,7 +73,8 @@ static bool is_among_bases(jv bases, jv key)
     return false;
 }
 
-/* A variant that is no longer rendered goes with its last node, or with its base. A driver's waits for the former. */
+/* A variant that is no longer rendered is removed when its last node has left it. One that is no driver is also
+ * removed when its base is. */
 static void retire(jv *plan, const struct census *census, jv bases, jv variant)
 {
     jv key = peek(variant, "key"), base = peek(variant, "base");
@@ -126,7 +127,7 @@ jv findings_applied(jv findings, const struct census *census, jv plan, jv bases,
     add_unmatched(&result, census, bases);
     for (size_t i = 0; is_object(deployed_variant_of(uid, i)); i++) {
         jv variant = deployed_variant_of(uid, i);
-        if (same(peek(variant, "owner"), uid) && is_null(peek(findings, "parts", text_at(variant, "key"))))
+        if (is_null(peek(findings, "parts", text_at(variant, "key"))))
             retire(&result, census, bases, variant);
     }
     each_field (key, facts, peek(findings, "facts"))

@@ -15,6 +15,6 @@ must_use jv splits_existing(jv existing);
 /* Offers a resource's new plan. If this returns true, splits_update will publish it, and otherwise the caller does. A
  * null plan says that the resource has none any more. */
 bool splits_take(const char *key, jv context, jv input, jv plan);
-/* Publishes the placements, and calls `publish` for each plan that it has taken, if that or its variants have changed.
- */
+/* Publishes the placements, and calls `publish` for each plan that it has taken, if that plan or one of its variants
+ * has changed. */
 void splits_update(void (*publish)(const char *key, jv input, jv plan));

@@ -44,7 +44,7 @@ gpu_operator_nodes_upgrades_pending:
 gpu_operator_nodes_upgrades_available:
   help: Nodes that could start their driver upgrade now.
 rigger_upgrades_held_pending:
-  help: Nodes that wait for their driver upgrade because of a skip label or a pause.
+  help: Nodes that wait for their driver upgrade because of a skip label, a pause or a MaintenancePolicy.
 rigger_upgrades_held_in_progress:
   help: Nodes whose driver upgrade has started and is paused.
 rigger_policy_awaits_upgrades:

@@ -27,7 +27,7 @@ def discovery_asks($context):
   | { path: _worker_paths, about: "why Node Feature Discovery has not labelled a node",
       permission: "list daemonsets.apps in all namespaces" };
 
-def _kept_off($context; $node):
+def _kept_off($node):
   .spec.template.spec as $pod
   | ($node.node.taints // [] | untolerated($pod))
   | select(length > 0)
@@ -42,7 +42,7 @@ def _tolerations_value($context):
 def _explained($context; $node):
   [$context.answers[_worker_paths]] as $answers
   | [$answers[] | objects | .items[] | select(.metadata.name | test("node-feature-discovery|nfd"))] as $workers
-  | [$workers[] | _kept_off($context; $node)] as $kept
+  | [$workers[] | _kept_off($node)] as $kept
   | $workers[0]
   | if . == null and all($answers[]; type == "object") then
       { cause: ", and Node Feature Discovery is not installed",

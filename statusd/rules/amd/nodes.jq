@@ -28,7 +28,8 @@ def _word($image):
     elif $image == null then "Install-In-Progress"
     else "Upgrade-In-Progress" end;
 
-# This is the boot that was ended, or the next if the node was never seen down.
+# In: a member. Out: its `bootId`, which is that of the boot that the upgrade ended. If the node was never seen down, it
+# is that of the boot that followed.
 def _boot($old; $word):
   if $old.status == "Upgrade-Started" and $word != "Upgrade-Started" and (.notReady | not)
      and (_rebooted_from // $old.bootId) != null then .bootID

@@ -134,8 +134,7 @@ def _merged: reduce .[] as $next ({}; . * ($next | with_entries(select(.value !=
 
 # In: a class. Out: one resource's share of the placement. $stays says that the class is to be that resource's.
 def _share($claim; $stays; $is_free; $facts):
-  . as $class
-  | $claim.id as $id
+  $claim.id as $id
   | _loaded($id) as $loaded
   | .labels[$id | version_label] as $present
   | (if $stays and ($is_free | not) then {labels: {}} else _driver_labels($claim; $stays; $facts) end) as $driver

@@ -69,7 +69,7 @@ operator:
   imagePullSecrets: []
   priorityClassName: system-node-critical # not for the hooks
   nodeSelector: {kubernetes.io/os: linux}
-  tolerations: # the chart adds those for a cordon and for rigger.gpuReadyTaint
+  tolerations: # the chart adds those for a cordon, AMD's upgrade taint and rigger.gpuReadyTaint
     - &control-plane {key: node-role.kubernetes.io/control-plane, operator: Equal, value: "", effect: NoSchedule}
   affinity:
     nodeAffinity:
@@ -228,6 +228,8 @@ nfd:
   nodefeaturerules: false # labels the nodes that have loaded gdrdrv, nvidia_fs or nvidia_peermem
 node-feature-discovery:
   priorityClassName: system-node-critical
+  # Unlike NVIDIA's chart, an uninstall leaves the discovery labels. KMM unloads AMD's driver from a node that loses them.
+  postDeleteCleanup: false
   master:
     serviceAccount: {name: node-feature-discovery, create: true}
     config:

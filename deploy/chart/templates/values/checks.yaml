@@ -22,6 +22,15 @@
 {{- if not (include "rigger.families" .) }}
 {{- fail "turn on at least one of rigger.families" }}
 {{- end }}
+{{- /* These decide what the release creates or deletes, and a template takes any text for true. */}}
+{{- $driverCRD := (.Values.driver).nvidiaDriverCRD | default dict }}
+{{- range $name, $value := dict "operator.cleanupCRD" (.Values.operator).cleanupCRD
+  "clusterPolicy.deployCR" (.Values.clusterPolicy).deployCR "gpuCluster.deployCR" (.Values.gpuCluster).deployCR
+  "driver.nvidiaDriverCRD.enabled" $driverCRD.enabled "driver.nvidiaDriverCRD.deployDefaultCR" $driverCRD.deployDefaultCR }}
+{{- if and (kindIs "string" $value) (not (has (lower (toString $value)) (list "" "true"))) }}
+{{- fail (printf "%s is the text %q, which would count as true; give true or false with no quotes, or by --set" $name $value) }}
+{{- end }}
+{{- end }}
 {{- range .Values.rigger.extraArgs }}
 {{- if regexMatch "^--?pinned-pools(=|$)" . }}
 {{- fail "remove --pinned-pools from rigger.extraArgs: drivers now outlive their nodes' discovery labels without it" }}

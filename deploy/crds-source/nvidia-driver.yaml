@@ -26,7 +26,7 @@ blocks:
     fields:
       default!: {is: bool, default: false, doc: Takes the GPU nodes that no other NVIDIADriver selects.}
       nodeSelector: map string -- Labels that a node must have. Two drivers that select one node are both refused.
-      nodeAffinity: node-affinity -- A node affinity for the driver pods. It has no say in which driver owns a node.
+      nodeAffinity: node-affinity -- Accepted and ignored. Use nodeSelector.
       driverType!:
         is: string
         doc: gpu for bare metal and passthrough, vgpu in a vGPU guest, vgpu-host-manager on its host. Set only once.

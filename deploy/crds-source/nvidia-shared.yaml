@@ -47,8 +47,8 @@ blocks:
         doc: Which kernel modules to load. With auto, the driver container chooses by GPU and driver branch.
         default: auto
         enum: [auto, open, proprietary]
-      livenessProbe: probe -- Timing of the driver container's liveness probe.
-      readinessProbe: probe -- Timing of the driver container's readiness probe.
+      livenessProbe: probe -- Accepted and ignored. The driver has only a startupProbe.
+      readinessProbe: probe -- Accepted and ignored. The driver has only a startupProbe.
       startupProbe: probe -- Timing of the probe that waits until the driver is loaded.
       manager: driver-manager
       rdma:

@@ -739,7 +739,7 @@ spec:
                         type: string
                     type: object
                   livenessProbe:
-                    description: Timing of the driver container's liveness probe.
+                    description: Accepted and ignored. The driver has only a startupProbe.
                     properties:
                       failureThreshold:
                         description: How many failures in a row fail the probe.
@@ -818,7 +818,7 @@ spec:
                         type: boolean
                     type: object
                   readinessProbe:
-                    description: Timing of the driver container's readiness probe.
+                    description: Accepted and ignored. The driver has only a startupProbe.
                     properties:
                       failureThreshold:
                         description: How many failures in a row fail the probe.

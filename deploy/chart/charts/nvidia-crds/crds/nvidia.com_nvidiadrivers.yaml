@@ -234,7 +234,7 @@ spec:
                     type: string
                 type: object
               livenessProbe:
-                description: Timing of the driver container's liveness probe.
+                description: Accepted and ignored. The driver has only a startupProbe.
                 properties:
                   failureThreshold:
                     description: How many failures in a row fail the probe.
@@ -301,8 +301,7 @@ spec:
                     type: string
                 type: object
               nodeAffinity:
-                description: A node affinity for the driver pods. It has no say in which driver owns a
-                  node.
+                description: Accepted and ignored. Use nodeSelector.
                 properties:
                   preferredDuringSchedulingIgnoredDuringExecution:
                     description: Nodes that the scheduler favours.
@@ -555,7 +554,7 @@ spec:
                     type: boolean
                 type: object
               readinessProbe:
-                description: Timing of the driver container's readiness probe.
+                description: Accepted and ignored. The driver has only a startupProbe.
                 properties:
                   failureThreshold:
                     description: How many failures in a row fail the probe.

@@ -17,7 +17,8 @@ EXTRAS ?= install-for-people
 install-extras: $(EXTRAS)
 
 # The pages keep their folders, so that the links between them work once they are installed.
-PAGES = LICENSE NOTICE $(wildcard *.md docs/*.md docs/*/*.md examples/quick-start/* examples/intel/* examples/ci/*)
+PAGES = LICENSE NOTICE $(wildcard *.md docs/*.md docs/*/*.md docs/images/*.svg) \
+	$(wildcard $(patsubst %,examples/%/*,quick-start intel amd ci))
 SHARE = $(DESTDIR)$(PREFIX)/share
 install-for-people: $(MANUALS)
 	install -D -m 644 -t "$(SHARE)/man/man1" $(MANUALS)

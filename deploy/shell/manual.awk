@@ -33,6 +33,7 @@ current == "OPTIONS" || (name == "rigger" && current == "DESCRIPTION" && /^  /) 
 END {
     section("EXIT STATUS")
     print "0 if done, 1 if refused or failed, 2 on wrong usage."
+    if (name == "rigger-plan") print "3 if a gate has found nothing, but cannot know."
     section("SEE ALSO")
     print (name == "rigger" ? "\\fBrigger\\-\\fIVERB\\fR(1)," : ".BR rigger (1),")
     print "and the manual, which starts at share/doc/rigger/README.md under the same prefix."

@@ -26,6 +26,7 @@ names:
   fleet-crds:
   nvidia-crds:
   intel-crds:
+  amd-crds:
 
   operator:
     <<: *helper

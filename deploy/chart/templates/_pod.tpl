@@ -36,7 +36,7 @@ image: {{ printf "%s@%s" $image.repository $image.digest | quote }}
 {{- else -}}
 image: {{ printf "%s:%v" $image.repository ($image.tag | default .Chart.AppVersion) | quote }}
 {{- end }}
-imagePullPolicy: {{ $image.pullPolicy }}
+imagePullPolicy: {{ quote $image.pullPolicy }}
 command: [rigger]
 terminationMessagePolicy: FallbackToLogsOnError
 securityContext:

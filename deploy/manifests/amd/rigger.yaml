@@ -657,7 +657,7 @@ spec:
       containers:
         - name: watch
           image: "localhost/rigger:0.2.0"
-          imagePullPolicy: IfNotPresent
+          imagePullPolicy: "IfNotPresent"
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:
@@ -693,7 +693,7 @@ spec:
             - {name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount, readOnly: true}
         - name: validate
           image: "localhost/rigger:0.2.0"
-          imagePullPolicy: IfNotPresent
+          imagePullPolicy: "IfNotPresent"
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:
@@ -720,7 +720,7 @@ spec:
             - {name: bus, mountPath: /run/rigger}
         - name: render
           image: "localhost/rigger:0.2.0"
-          imagePullPolicy: IfNotPresent
+          imagePullPolicy: "IfNotPresent"
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:
@@ -747,7 +747,7 @@ spec:
             - {name: bus, mountPath: /run/rigger}
         - name: upgrade
           image: "localhost/rigger:0.2.0"
-          imagePullPolicy: IfNotPresent
+          imagePullPolicy: "IfNotPresent"
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:
@@ -774,7 +774,7 @@ spec:
             - {name: bus, mountPath: /run/rigger}
         - name: apply
           image: "localhost/rigger:0.2.0"
-          imagePullPolicy: IfNotPresent
+          imagePullPolicy: "IfNotPresent"
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:
@@ -802,7 +802,7 @@ spec:
             - {name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount, readOnly: true}
         - name: status
           image: "localhost/rigger:0.2.0"
-          imagePullPolicy: IfNotPresent
+          imagePullPolicy: "IfNotPresent"
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:

@@ -335,7 +335,7 @@ spec:
       containers:
         - name: admit
           image: "localhost/rigger:0.2.0"
-          imagePullPolicy: IfNotPresent
+          imagePullPolicy: "IfNotPresent"
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:
@@ -370,7 +370,7 @@ spec:
             - {name: certificate, mountPath: /run/webhook, readOnly: true}
         - name: watch
           image: "localhost/rigger:0.2.0"
-          imagePullPolicy: IfNotPresent
+          imagePullPolicy: "IfNotPresent"
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:
@@ -406,7 +406,7 @@ spec:
             - {name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount, readOnly: true}
         - name: validate
           image: "localhost/rigger:0.2.0"
-          imagePullPolicy: IfNotPresent
+          imagePullPolicy: "IfNotPresent"
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:
@@ -433,7 +433,7 @@ spec:
             - {name: bus, mountPath: /run/rigger}
         - name: render
           image: "localhost/rigger:0.2.0"
-          imagePullPolicy: IfNotPresent
+          imagePullPolicy: "IfNotPresent"
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:
@@ -460,7 +460,7 @@ spec:
             - {name: bus, mountPath: /run/rigger}
         - name: upgrade
           image: "localhost/rigger:0.2.0"
-          imagePullPolicy: IfNotPresent
+          imagePullPolicy: "IfNotPresent"
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:
@@ -487,7 +487,7 @@ spec:
             - {name: bus, mountPath: /run/rigger}
         - name: apply
           image: "localhost/rigger:0.2.0"
-          imagePullPolicy: IfNotPresent
+          imagePullPolicy: "IfNotPresent"
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:
@@ -515,7 +515,7 @@ spec:
             - {name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount, readOnly: true}
         - name: status
           image: "localhost/rigger:0.2.0"
-          imagePullPolicy: IfNotPresent
+          imagePullPolicy: "IfNotPresent"
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:

@@ -191,7 +191,7 @@ spec:
       containers:
         - name: watch
           image: "localhost/rigger:0.2.0"
-          imagePullPolicy: IfNotPresent
+          imagePullPolicy: "IfNotPresent"
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:
@@ -225,7 +225,7 @@ spec:
             - {name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount, readOnly: true}
         - name: validate
           image: "localhost/rigger:0.2.0"
-          imagePullPolicy: IfNotPresent
+          imagePullPolicy: "IfNotPresent"
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:
@@ -252,7 +252,7 @@ spec:
             - {name: bus, mountPath: /run/rigger}
         - name: render
           image: "localhost/rigger:0.2.0"
-          imagePullPolicy: IfNotPresent
+          imagePullPolicy: "IfNotPresent"
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:
@@ -279,7 +279,7 @@ spec:
             - {name: bus, mountPath: /run/rigger}
         - name: upgrade
           image: "localhost/rigger:0.2.0"
-          imagePullPolicy: IfNotPresent
+          imagePullPolicy: "IfNotPresent"
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:
@@ -306,7 +306,7 @@ spec:
             - {name: bus, mountPath: /run/rigger}
         - name: apply
           image: "localhost/rigger:0.2.0"
-          imagePullPolicy: IfNotPresent
+          imagePullPolicy: "IfNotPresent"
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:
@@ -334,7 +334,7 @@ spec:
             - {name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount, readOnly: true}
         - name: status
           image: "localhost/rigger:0.2.0"
-          imagePullPolicy: IfNotPresent
+          imagePullPolicy: "IfNotPresent"
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:

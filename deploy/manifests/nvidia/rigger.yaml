@@ -344,7 +344,7 @@ spec:
       containers:
         - name: watch
           image: "localhost/rigger:0.2.0"
-          imagePullPolicy: IfNotPresent
+          imagePullPolicy: "IfNotPresent"
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:
@@ -382,7 +382,7 @@ spec:
             - {name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount, readOnly: true}
         - name: validate
           image: "localhost/rigger:0.2.0"
-          imagePullPolicy: IfNotPresent
+          imagePullPolicy: "IfNotPresent"
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:
@@ -409,7 +409,7 @@ spec:
             - {name: bus, mountPath: /run/rigger}
         - name: render
           image: "localhost/rigger:0.2.0"
-          imagePullPolicy: IfNotPresent
+          imagePullPolicy: "IfNotPresent"
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:
@@ -436,7 +436,7 @@ spec:
             - {name: bus, mountPath: /run/rigger}
         - name: upgrade
           image: "localhost/rigger:0.2.0"
-          imagePullPolicy: IfNotPresent
+          imagePullPolicy: "IfNotPresent"
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:
@@ -463,7 +463,7 @@ spec:
             - {name: bus, mountPath: /run/rigger}
         - name: apply
           image: "localhost/rigger:0.2.0"
-          imagePullPolicy: IfNotPresent
+          imagePullPolicy: "IfNotPresent"
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:
@@ -491,7 +491,7 @@ spec:
             - {name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount, readOnly: true}
         - name: status
           image: "localhost/rigger:0.2.0"
-          imagePullPolicy: IfNotPresent
+          imagePullPolicy: "IfNotPresent"
           command: [rigger]
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:

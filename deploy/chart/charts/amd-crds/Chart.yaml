@@ -1,4 +1,4 @@
 apiVersion: v2
 name: amd-crds
-description: The CRDs of rigger's amd family, copied here by `make manifests`.
+description: The CRDs of rigger's amd family, written here by `make manifests`.
 version: 1.0.0

@@ -1,4 +1,4 @@
 apiVersion: v2
 name: fleet-crds
-description: The CRDs of rigger's fleet family, copied here by `make manifests`.
+description: The CRDs of rigger's fleet family, written here by `make manifests`.
 version: 1.0.0

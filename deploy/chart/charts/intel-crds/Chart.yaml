@@ -1,4 +1,4 @@
 apiVersion: v2
 name: intel-crds
-description: The CRDs of rigger's intel family, copied here by `make manifests`.
+description: The CRDs of rigger's intel family, written here by `make manifests`.
 version: 1.0.0

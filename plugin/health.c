@@ -6,16 +6,11 @@
 #include "plugin/verdicts.h"
 #include "plugin/xpumd.h"
 
-static void only_wake_the_loop(void *data)
-{
-    (void)data;
-}
-
 bool health_start(double seconds)
 {
     if (!settings.asks_sidecar && !*settings.xpumd_socket)
         return true;
-    struct timer patience = {.fire = only_wake_the_loop};
+    struct timer patience = {0};
     timer_set(&patience, seconds);
     health_refresh();
     while (patience.armed && source_state() == SOURCE_PENDING)

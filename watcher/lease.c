@@ -322,14 +322,9 @@ static bool any_in_flight(void)
     return false;
 }
 
-static void wake(void *unused)
-{
-    (void)unused;
-}
-
 static void wait_for(double seconds, bool (*while_true)(void))
 {
-    struct timer limit = {.fire = wake};
+    struct timer limit = {0};
     timer_set(&limit, seconds);
     while (limit.armed && (!while_true || while_true()))
         loop_turn();

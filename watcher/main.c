@@ -24,12 +24,7 @@ enum { FIRST_COMMIT_SECONDS = 3 };
 #define BATCH_SECONDS_EACH 0.0001
 #define BATCH_SECONDS_MOST 1.0
 
-static void stop_waiting(void *unused)
-{
-    (void)unused;
-}
-
-static struct timer first_commit = {.fire = stop_waiting};
+static struct timer first_commit;
 
 static void settle(void)
 {

@@ -105,7 +105,8 @@ void loop_turn(void)
     for (double now = steady_now(); soonest && soonest->due < now;) {
         struct timer *timer = soonest;
         timer_cancel(timer);
-        timer->fire(timer->data);
+        if (timer->fire)
+            timer->fire(timer->data);
     }
 }
 

@@ -7,7 +7,8 @@
 void loop_watch(int fd, short events, void (*ready)(int fd, short events, void *data), void *data);
 void loop_unwatch(int fd);
 
-/* The caller fills in `fire` and `data`, and must cancel the timer before freeing it. */
+/* The caller fills in `fire` and `data`, and must cancel the timer before freeing it. With no `fire`, the timer only
+ * ends a turn of the loop. */
 struct timer {
     void (*fire)(void *data);
     void *data;

@@ -209,16 +209,11 @@ static void turn_as_filter(void)
         run_callbacks();
 }
 
-static void wake(void *unused)
-{
-    (void)unused;
-}
-
 /* Publishes the source's changes, within a rate limit. Each commit uses up a fraction of a second, and a burst may use
  * up COMMITS_AT_ONCE of those in advance. */
 static void flush_at_pace(void)
 {
-    static struct timer timer = {.fire = wake};
+    static struct timer timer;
     static double budget_used_until;
     double now = steady_now(), wait = budget_used_until - now - (double)COMMITS_AT_ONCE / COMMITS_A_SECOND;
     if (wait > 0) {

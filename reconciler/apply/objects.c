@@ -80,15 +80,10 @@ static void reconcile(struct managed_object *target)
     target_release(target);
 }
 
-static void do_nothing(void *unused)
-{
-    (void)unused;
-}
-
 /* Comparing a workload takes a while. So after each one this returns to the loop, which lets its request leave. */
 static void reconcile_due(bool with_prerequisites)
 {
-    static struct timer next_turn = {.fire = do_nothing};
+    static struct timer next_turn;
     each_entry (due, &due_targets) {
         if (writer_in_flight() >= MOST_IN_FLIGHT)
             return;

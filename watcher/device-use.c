@@ -8,16 +8,11 @@
 /* The Container Device Interface reserves the annotations that start like this for naming devices. */
 #define CDI_ANNOTATIONS "cdi.k8s.io/"
 
-static bool mentions(struct span text, const char *word, size_t length)
-{
-    return text.at && memmem(text.at, text.length, word, length);
-}
-
 static bool mentions_any(struct span text, const char *dotted_path)
 {
     scoped jv patterns = families_gather(dotted_path);
     each_item (pattern, patterns)
-        if (mentions(text, text_of(pattern), strcspn(text_of(pattern), "*")))
+        if (text.at && memmem(text.at, text.length, text_of(pattern), strcspn(text_of(pattern), "*")))
             return true;
     return false;
 }
@@ -26,7 +21,7 @@ bool device_use_possible(const struct scanned *pod)
 {
     return json_field(pod->spec, "runtimeClassName").at || mentions_any(pod->spec, "data.deviceUse.variables") ||
            mentions_any(pod->spec, "data.deviceUse.hostPaths") || mentions_any(pod->spec, "data.upgrade.mounts") ||
-           mentions(pod->whole, CDI_ANNOTATIONS, strlen(CDI_ANNOTATIONS));
+           span_mentions(pod->whole, CDI_ANNOTATIONS);
 }
 
 static bool is_listed(const char *dotted_path, const char *text)

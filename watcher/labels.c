@@ -111,8 +111,7 @@ void label_count_selector(jv key, jv value, int step)
         return;
     scoped jv key_text = json_text(key);
     scoped jv value_text = json_text(value);
-    uint32_t id = label_intern(scan_unquote((struct span){text_of(key_text), (size_t)size_of(key_text)}),
-                               (struct span){text_of(value_text), (size_t)size_of(value_text)});
+    uint32_t id = label_intern(scan_unquote(span_of_string(key_text)), span_of_string(value_text));
     struct label *label = &labels[id];
     bool was_named = label->selectors > 0;
     label->selectors += step;

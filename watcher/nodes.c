@@ -337,12 +337,12 @@ static void follow_deadlines(const char *name, jv row, jv *class)
 {
     clock_cancel(name);
     each_field (key, value, peek(row, "annotations")) {
-        if (patterns_match(wanted.own_deadlines, (struct span){text_of(key), (size_t)size_of(key)}))
+        if (patterns_match(wanted.own_deadlines, span_of_string(key)))
             clock_await(name, text_of(value), publish);
     }
     scoped jv annotations = copy_at(*class, "annotations");
     each_field (key, value, annotations) {
-        if (patterns_match(wanted.deadlines, (struct span){text_of(key), (size_t)size_of(key)}))
+        if (patterns_match(wanted.deadlines, span_of_string(key)))
             put(class, jv_string(clock_await(name, text_of(value), publish) ? "running" : "due"), "annotations",
                 text_of(key));
     }

@@ -329,24 +329,19 @@ static void replace_effects(const char *key, jv effects)
         await_times(key);
 }
 
-static struct span span_of(jv text)
-{
-    return is_string(text) ? (struct span){text_of(text), (size_t)size_of(text)} : (struct span){0};
-}
-
 static void publish(const struct reflector *reflector, const char *name, const struct projection *projection)
 {
     scoped jv key = jv_string_fmt("%s/%s", reflector->kind->name, name);
     if (reflector->held.count <= 1 && table_has(table("object"), text_of(key)) == is_null(projection->row))
         source_note_change(); /* A family's first resource may have come, or its last one gone. */
-    table_put_text(table("object"), text_of(key), span_of(projection->row));
+    table_put_text(table("object"), text_of(key), span_of_string(projection->row));
     if (projection->status_only)
         return;
     free(map_remove(&fingerprints_by_key, text_of(key)));
     if (projection->fingerprint)
         *(uint64_t *)(map_add(&fingerprints_by_key, text_of(key))->value = allocate(sizeof(uint64_t))) =
             projection->fingerprint;
-    table_put_text(table("live"), text_of(key), span_of(projection->live));
+    table_put_text(table("live"), text_of(key), span_of_string(projection->live));
     replace_effects(text_of(key), projection->effects);
 }
 

@@ -211,7 +211,7 @@ static void store(const struct reflector *reflector, const char *key, void *item
 {
     (void)reflector;
     const struct pod_row *pod = item;
-    table_put_text(table("pod"), key, (struct span){text_of(pod->text), (size_t)size_of(pod->text)});
+    table_put_text(table("pod"), key, span_of_string(pod->text));
     index_set(&by_node, key, is_string(pod->node) ? text_of(pod->node) : NULL);
     node_note_pod(index_group(&by_node, key));
     signal_times_follow_pod(key);

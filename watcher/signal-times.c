@@ -37,10 +37,9 @@ void signal_times_await(const char *key, double since, void (*due)(const char *k
 /* A pod's key has a slash, so it is no node's name. */
 void signal_times_follow_pod(const char *key)
 {
-    static const char field[] = "\"crashingSince\":";
     struct span row = table_text(table("pod"), key);
     clock_cancel(key);
-    if (!row.at || !memmem(row.at, row.length, field, sizeof field - 1))
+    if (!span_mentions(row, "\"crashingSince\":"))
         return;
     scoped jv since = json_at(row, "crashingSince");
     signal_times_await(key, number_of(since), signal_times_follow_pod);

@@ -134,7 +134,7 @@ static void add_recorded_node(struct inventory *inventory, const char *name)
     each_field (key, value, peek(row, "labels"))
         put(&labels, jv_copy(value), text_of(key));
     scoped jv text = json_text(labels);
-    struct gpu_node *node = add_node(inventory, name, (struct span){text_of(text), (size_t)size_of(text)});
+    struct gpu_node *node = add_node(inventory, name, span_of_string(text));
     value_replace(&node->facts, inventory_offer_of(row));
 }
 

@@ -19,7 +19,7 @@ jv effects_suppose(struct source *source, const char *table, jv rows)
     scoped_buffer lines = {0};
     each_field (key, row, rows) {
         scoped jv text = json_text(row);
-        write_row(&lines, table, text_of(key), (struct span){text_of(text), (size_t)size_of(text)});
+        write_row(&lines, table, text_of(key), span_of_string(text));
     }
     write_commit(&lines, source->judged.commits + 1, false, source->seen.time);
     return pipeline_exchange(source->stages, &lines, &source->judged);

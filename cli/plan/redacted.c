@@ -150,8 +150,7 @@ jv redacted_restate(struct source *recording)
     each_item (name, keys) {
         const char *key = text_of(name);
         scoped jv wanted = json_text(peek(recorded, key));
-        if (!row_has_mark(seen, "live", key) &&
-            !redact_has_mark((struct span){text_of(wanted), (size_t)size_of(wanted)}))
+        if (!row_has_mark(seen, "live", key) && !redact_has_mark(span_of_string(wanted)))
             continue;
         scoped jv renamings = renamings_for(recording, key, peek(recorded, key), peek(replayed, key));
         restate_row(seen, "live", key, renamings);

@@ -31,9 +31,7 @@ static jv read_constant(const char **at)
     if (**at != '\'' && **at != '"') {
         scoped jv word = read_word(at);
         bool is_number = size_of(word) > 0 && strspn(text_of(word), "0123456789") == (size_t)size_of(word);
-        return is_number || is_among(text_of(word), "true false")
-                   ? json_value((struct span){text_of(word), (size_t)size_of(word)})
-                   : jv_null();
+        return is_number || is_among(text_of(word), "true false") ? json_value(span_of_string(word)) : jv_null();
     }
     const char *start = *at + 1, *end = strchr(start, **at);
     if (!end || memchr(start, '\\', (size_t)(end - start)))

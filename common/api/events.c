@@ -118,17 +118,15 @@ static jv shortened(const char *whole)
 
 static jv event_object(jv about, jv event, jv name)
 {
-    char now[32] = "";
-    struct tm parts;
-    (void)strftime(now, sizeof now, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&(time_t){time(NULL)}, &parts));
+    scoped jv now = timestamp_of((double)time(NULL));
     const char *namespace_name = *text_at(about, "namespace") ? text_at(about, "namespace") : "default";
     const char *component = *text_at(event, "source") ? text_at(event, "source") : "rigger";
     return object_of("apiVersion", jv_string("v1"), "kind", jv_string("Event"), "metadata",
                      object_of("name", jv_copy(name), "namespace", jv_string(namespace_name)), "involvedObject",
                      jv_copy(about), "type", copy_at(event, "type"), "reason", copy_at(event, "reason"), "message",
                      shortened(text_at(event, "message")), "source", object_of("component", jv_string(component)),
-                     "reportingComponent", jv_string(component), "count", jv_number(1), "firstTimestamp",
-                     jv_string(now), "lastTimestamp", jv_string(now));
+                     "reportingComponent", jv_string(component), "count", jv_number(1), "firstTimestamp", jv_copy(now),
+                     "lastTimestamp", jv_copy(now));
 }
 
 void event_send(const char *family, jv about, jv event, const char *occasion)

@@ -29,6 +29,12 @@ struct span {
     size_t length;
 };
 
+/* The bytes of a string, which are lent. For any other value it is none. */
+static inline struct span span_of_string(jv value)
+{
+    return is_string(value) ? (struct span){text_of(value), (size_t)size_of(value)} : (struct span){0};
+}
+
 /* Returns the end of the value that starts at `at`, after any white space. It is NULL if the value is cut short or too
  * deep. Nothing else is checked. */
 const char *json_skip(const char *at, const char *end);

@@ -12,8 +12,7 @@ bool daemonset_is_placed(jv daemonset)
 
 jv annotation_value(jv annotations, const char *key)
 {
-    const char *text = text_at(annotations, key);
-    return json_value((struct span){text, strlen(text)});
+    return json_value(span_of_string(peek(annotations, key)));
 }
 
 jv placement_of(jv pod_spec)

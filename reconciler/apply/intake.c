@@ -88,8 +88,7 @@ static void add_candidates(struct owner *owner)
         if (is_null(sibling))
             continue;
         scoped jv key = object_key(sibling), text = json_text(sibling);
-        add_desired(owner, text_of(key), rendered->part, (struct span){text_of(text), (size_t)size_of(text)})->derived =
-            true;
+        add_desired(owner, text_of(key), rendered->part, span_of_string(text))->derived = true;
     }
 }
 

@@ -7,11 +7,6 @@
 #include "watcher/object-text.h"
 #include <string.h>
 
-static jv parse_text(jv text)
-{
-    return json_value((struct span){text_of(text), (size_t)size_of(text)});
-}
-
 /* Returns the document without what only the server sets. kubectl always applies an annotation, so it never removes
  * that map as a whole. */
 static jv settable(jv document)
@@ -98,7 +93,7 @@ jv applied_in_turn(jv live, jv documents, const struct apply_context *context)
     jv object = jv_copy(live);
     scoped jv last = jv_null();
     each_item (text, documents) {
-        scoped jv document = parse_text(text);
+        scoped jv document = json_value(span_of_string(text));
         bool saved = is_null(object) && *text_at(document, "metadata", "uid");
         value_replace(&object,
                       is_null(object) ? created(document, context->schema) : updated(object, last, document, context));

@@ -190,7 +190,7 @@ jv owner_without_dropped(jv stored, jv document, const struct apply_context *con
         is_string(text) && (owns_annotation(owner, LAST_APPLIED) || is_among(text_at(owner, "manager"), ARGO_MANAGERS));
     if (applies_on_server(owner) || (!is_null(owner) && !by_annotation))
         return without_fields_of(owner, stored, document);
-    scoped jv last = json_value((struct span){text_of(text), (size_t)size_of(text)});
+    scoped jv last = json_value(span_of_string(text));
     return without_applied_last(stored, last, document);
 }
 

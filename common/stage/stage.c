@@ -59,18 +59,23 @@ static bool is_busy(void)
     return self->busy && self->busy();
 }
 
+static void write_out(const struct pieces *message)
+{
+    for (size_t i = 0; i < message->count && !ferror(stdout); i++)
+        (void)fwrite(message->spans[i].at, 1, message->spans[i].length, stdout);
+    if (ferror(stdout) || fflush(stdout) != 0)
+        errno == EPIPE ? exit(EXIT_REFUSED) : die(EXIT_REFUSED, "stdout: %s", strerror(errno));
+}
+
 static void send_out(const struct pieces *message)
 {
-    double bytes = 0;
     if (stage_on_bus())
         bus_send(message->spans, message->count);
-    for (const struct span *piece = message->spans; piece < message->spans + message->count; piece++) {
-        bytes += (double)piece->length;
-        if (!stage_on_bus() && fwrite(piece->at, 1, piece->length, stdout) != piece->length)
-            break;
-    }
-    if (!stage_on_bus() && (ferror(stdout) || fflush(stdout) != 0))
-        errno == EPIPE ? exit(EXIT_REFUSED) : die(EXIT_REFUSED, "stdout: %s", strerror(errno));
+    else
+        write_out(message);
+    double bytes = 0;
+    for (size_t i = 0; i < message->count; i++)
+        bytes += (double)message->spans[i].length;
     counters_add("commits_total", 1);
     counters_add("bus_bytes_total", bytes);
     memory_release_later();
@@ -278,7 +283,7 @@ static void declare_tables(void)
     for (const char *const *name = self->reads; *name; name++)
         table(*name)->read = true;
     for (const char *const *name = self->reads_transient; *name; name++)
-        table(*name)->read = table(*name)->skimmed = true;
+        table(*name)->read = table(*name)->transient = true;
     for (const char *const *name = self->writes; *name; name++)
         table(*name)->written = true;
     if (self->amends) {

@@ -109,7 +109,7 @@ bool table_put_text(struct table *table, const char *key, struct span text)
 
 bool table_take_text(struct table *table, const char *key, struct span text)
 {
-    return put_row(table, key, text, table->skimmed);
+    return put_row(table, key, text, table->transient);
 }
 
 bool table_put(struct table *table, const char *key, jv row)
@@ -128,7 +128,7 @@ bool table_put(struct table *table, const char *key, jv row)
 void table_settle(struct table *table)
 {
     each_change (change, table) {
-        struct row *row = table->skimmed ? map_get(&table->rows, change->key) : NULL;
+        struct row *row = table->transient ? map_get(&table->rows, change->key) : NULL;
         if (row)
             drop_content(table, row);
     }

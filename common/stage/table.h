@@ -11,10 +11,10 @@ enum { TABLE_MAX_ROW = 31 << 20 };
 
 struct table {
     const char *name;
-    struct map rows;             /* key to struct row */
-    struct map changes;          /* the keys that changed since the last commit, or that a line removed */
-    bool read, skimmed, written; /* `skimmed` marks a transient table; see `reads_transient` in stage.h. */
-    struct table *incoming;      /* If the stage amends this table, the rows that come in go to that one. */
+    struct map rows;               /* key to struct row */
+    struct map changes;            /* the keys that changed since the last commit, or that a line removed */
+    bool read, transient, written; /* For `transient`, see `reads_transient` in stage.h. */
+    struct table *incoming;        /* If the stage amends this table, the rows that come in go to that one. */
     /* If these are set before it has a row, its rows are packed; see packed.h. The text of such a row lasts only until
      * the next one is asked for. */
     const char *const *own_fields;

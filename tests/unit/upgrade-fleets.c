@@ -592,6 +592,7 @@ static void run_fleet(void)
 
 int main(int argc, char **argv)
 {
-    table("object")->skimmed = table("pod")->skimmed = table("revision")->skimmed = table("verdict")->skimmed = true;
+    table("object")->transient = table("pod")->transient = table("revision")->transient = table("verdict")->transient =
+        true;
     return property_test_main(&(struct property_test){promises, PROMISES, FLEETS, run_fleet}, argc, argv);
 }

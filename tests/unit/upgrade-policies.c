@@ -715,6 +715,6 @@ int main(int argc, char **argv)
 {
     static const char *const transient[] = {"object", "live", "pod", "revision", "verdict", "desired"};
     for (size_t i = 0; i < sizeof transient / sizeof *transient; i++)
-        table(transient[i])->skimmed = true;
+        table(transient[i])->transient = true;
     return property_test_main(&(struct property_test){promises, PROMISES, FLEETS, run_fleet}, argc, argv);
 }

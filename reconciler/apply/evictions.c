@@ -179,11 +179,6 @@ static void send_eviction(jv pod)
 {
     bool deletes = true_at(pod, "deletes");
     scoped jv path = core_path("pods", text_at(pod, "namespace"), text_at(pod, "name"), deletes ? NULL : "eviction");
-    if (failed(path)) {
-        log_error(path);
-        this_round.aborted = true;
-        return;
-    }
     scoped jv url = jv_string_fmt("%s%s", text_of(path), this_round.phase == DRY_RUNS ? "?dryRun=All" : "");
     scoped jv body = eviction_of(pod);
     if (deletes) {

@@ -12,6 +12,7 @@
 #include "common/stage/object.h"
 #include "common/stage/stage.h"
 #include "reconciler/apply/due-nodes.h"
+#include "reconciler/apply/requests.h"
 #include "reconciler/apply/upgrade-events.h"
 
 enum { HTTP_NOT_FOUND = 404, HTTP_CONFLICT = 409, HTTP_INVALID = 422 };
@@ -130,14 +131,9 @@ static bool is_due(struct request *request)
 
 static void send_request(struct request *request)
 {
-    scoped jv kind = object_of("apiVersion", jv_string("v1"), "resource", jv_string("pods"), "namespaced", jv_true());
     const char *name = request->deed == START_TASK ? NULL : text_at(request->pod, "name");
     const char *method = deeds[request->deed].method;
-    scoped jv path = api_path(kind, text_at(request->pod, "namespace"), name, NULL);
-    if (failed(path)) {
-        log_error(path);
-        return;
-    }
+    scoped jv path = core_path("pods", text_at(request->pod, "namespace"), name, NULL);
     scoped jv url = jv_string_fmt("%s%s", text_of(path), same_text(method, "DELETE") ? "" : "?fieldManager=rigger");
     scoped jv body = body_of(request);
     request->sending = true;

@@ -202,11 +202,12 @@ static void on_budgets(const struct api_reply *reply, void *data)
     jv *pod = data;
     scoped jv list = api_ok(reply) ? json_value(reply->body) : jv_null();
     scoped jv refusal = budgets_refusal(peek(list, "items"), this_round.all);
+    scoped jv in_namespace = jv_string_fmt("%s/", text_at(*pod, "namespace"));
     if (!api_ok(reply) && is_null(this_round.refusal))
         note_refusal(*pod, reply);
     else if (is_object(refusal) && is_null(this_round.refusal))
         this_round.refusal = value_take(&refusal);
-    else if (is_object(refusal) && starts_with(text_at(this_round.refusal, "text"), text_at(*pod, "namespace")))
+    else if (is_object(refusal) && starts_with(text_at(this_round.refusal, "text"), text_of(in_namespace)))
         put(&this_round.refusal, copy_at(refusal, "budget"), "budget");
     jv_free(*pod);
     free(pod);

@@ -39,6 +39,33 @@ budget() {
   eventually is "$NEW" versions
 }
 
+@test "the budget that is named is that of the refused pod's namespace, not of one whose name it begins with" {
+  use_proxy
+  kubectl create namespace default-too --dry-run=client --output json | apply
+  running 'done' < <(nodes a; policy; driver gold "$EVICTS"; job one a; job two a '.metadata.namespace = "default-too"')
+  budget first app=train 1 1
+  kubectl create poddisruptionbudget second -n default-too --selector app=train --min-available 1
+  eventually is 1 field poddisruptionbudget/second .status.currentHealthy -n default-too
+  lab fault hold-reply resource=poddisruptionbudgets uri=/default/
+  set_version "$NEW"
+  eventually says /default/ lab struck
+  settle
+  lab clear
+  eventually says default-too/two field node/a '.metadata.annotations["rigger/upgrade-refused"]'
+  is second field node/a '.metadata.annotations["rigger/upgrade-budget"] | fromjson.name'
+}
+
+@test "a node's patch that fails says whether the node has changed or a policy forbids it" {
+  { nodes a; policy; driver gold; } | apply
+  rigger watch --once | rigger validate >placed
+  forbid '' nodes '!("rigger/driver" in object.metadata.labels)' kubectl label node a rigger/driver=gold
+  run -1 rigger apply <placed
+  [[ $output == *'Node/a: '*'site rule'* ]]
+  kubectl label node a nvidia.com/gpu.present=other
+  run -1 rigger apply <placed
+  [[ $output == *'Node/a: is not as the input says'* ]]
+}
+
 @test "two nodes do not both count on the same room in a budget" {
   running 'done done' < <(
     nodes a b; policy; job a1 a; job a2 a; job b1 b; job b2 b

@@ -67,6 +67,7 @@ static void drop_stale_desired(struct owner *owner)
         if (!desired || !desired->stale)
             continue;
         target_mark_due(target);
+        map_add(&due_owners, owner->uid);
         free(desired->part);
         free(desired->text);
         free(map_remove(&target->desired_by, owner->uid));
@@ -183,7 +184,7 @@ static void on_live_row(const char *key)
         return;
     struct managed_object *target = target_of(key);
     scoped jv references = json_at(json_field(table_text(table("live"), key), "metadata"), "ownerReferences");
-    target_mark_due(target);
+    target_mark_owners_due(target);
     scoped jv before = value_take(&target->owners);
     each_item (reference, references) {
         push(&target->owners, jv_string(text_at(reference, "uid")));
@@ -192,7 +193,8 @@ static void on_live_row(const char *key)
     each_item (uid, before)
         unlink_if_unrelated(target, owner_of(text_of(uid)));
     target->vanished = !exists && target->desired_by.count;
-    target_mark_due(target);
+    map_add(&due_targets, key);
+    target_mark_owners_due(target);
 }
 
 static void on_object_row(const char *key)

@@ -29,7 +29,7 @@ struct managed_object *target_of(const char *key)
     return entry->value;
 }
 
-static void mark_owners_due(const struct managed_object *target)
+void target_mark_owners_due(const struct managed_object *target)
 {
     each_entry (desired, &target->desired_by)
         map_add(&due_owners, desired->key);
@@ -40,13 +40,16 @@ static void mark_owners_due(const struct managed_object *target)
 void target_set_state(struct managed_object *target, enum sync_state state)
 {
     target->sync_state = state;
-    mark_owners_due(target);
+    target_mark_owners_due(target);
 }
 
+/* An object that all resources share is made due by each of them, and must not visit all the others each time. */
 void target_mark_due(struct managed_object *target)
 {
+    if (map_find(&due_targets, target->key))
+        return;
     map_add(&due_targets, target->key);
-    mark_owners_due(target);
+    target_mark_owners_due(target);
 }
 
 const struct desired_object *target_desired(const struct managed_object *target)

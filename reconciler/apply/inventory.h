@@ -67,8 +67,9 @@ extern struct map due_targets, due_owners; /* those that must be looked at again
 /* These two add an entry if there is none. */
 struct owner *owner_of(const char *uid);
 struct managed_object *target_of(const char *key);
-/* These two also make the target's owners due, so that their outcome is published again. */
-void target_mark_due(struct managed_object *target);
+/* Makes the target's owners due, so that their outcome is published again. The next two do that as well. */
+void target_mark_owners_due(const struct managed_object *target);
+void target_mark_due(struct managed_object *target); /* It does nothing if the target is due already. */
 void target_set_state(struct managed_object *target, enum sync_state state);
 /* The version that is written, which is that of the resource whose key sorts first. It is NULL if none wants it. */
 const struct desired_object *target_desired(const struct managed_object *target);

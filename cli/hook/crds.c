@@ -4,6 +4,7 @@
 #include "cli/release/family.h"
 #include "cli/release/request.h"
 #include "common/api/api.h"
+#include "common/format/manifest-files.h"
 #include "common/format/yaml.h"
 #include "common/program/data.h"
 #include "common/program/log.h"
@@ -11,7 +12,6 @@
 #include "family/kinds-file.h"
 #include "family/options.h"
 
-#include <glob.h>
 #include <string.h>
 
 #define CRD_PATH "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/%s"
@@ -20,18 +20,14 @@
 static void add_crds(jv *crds, const char *family)
 {
     scoped jv folder = or_die("the CRDs", data_find("deploy/crds"));
-    scoped jv pattern = jv_string_fmt("%s/*.yaml", text_of(folder));
-    glob_t files;
-    if (glob(text_of(pattern), 0, NULL, &files) != 0)
-        die(EXIT_REFUSED, "%s holds no CRD", text_of(folder));
-    for (size_t i = 0; i < files.gl_pathc; i++) {
-        scoped jv documents = or_die("the CRDs", yaml_read(files.gl_pathv[i], YAML_PLAIN));
+    scoped jv files = or_die("the CRDs", manifest_files(text_of(folder), false));
+    each_item (file, files) {
+        scoped jv documents = or_die("the CRDs", yaml_read(text_of(file), YAML_PLAIN));
         jv crd = peek(peek_item(documents, 0), "value");
         scoped jv domains = jv_string_split(copy_at(crd, "spec", "group"), jv_string("."));
         if (has_text(domains, family))
             push(crds, jv_copy(crd));
     }
-    globfree(&files);
 }
 
 static bool is_host(jv companion, const char *family)

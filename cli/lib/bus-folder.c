@@ -3,22 +3,23 @@
 #include "common/program/counters.h"
 #include "common/program/options.h"
 
-#include <glob.h>
+#include <dirent.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define POD_FOLDER "/run/rigger"
+#define NAME_START "rigger-bus-"
 
-static jv in_temporary_folder(const char *ending)
+static const char *temporary_folder(void)
 {
     const char *folder = getenv("TMPDIR");
-    return jv_string_fmt("%s/rigger-bus-%s", folder && *folder ? folder : "/tmp", ending);
+    return folder && *folder ? folder : "/tmp";
 }
 
 jv bus_folder_template(void)
 {
-    return in_temporary_folder("XXXXXX");
+    return jv_string_fmt("%s/" NAME_START "XXXXXX", temporary_folder());
 }
 
 static bool is_running(const char *folder)
@@ -30,21 +31,28 @@ static bool is_running(const char *folder)
     return !failed(answer);
 }
 
+static jv running_folders(void)
+{
+    jv running = jv_array();
+    DIR *folder = opendir(temporary_folder());
+    if (!folder)
+        return running;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        scoped jv path = jv_string_fmt("%s/%s", temporary_folder(), entry->d_name);
+        if (starts_with(entry->d_name, NAME_START) && is_running(text_of(path)))
+            push(&running, value_take(&path));
+    }
+    closedir(folder);
+    return running;
+}
+
 jv bus_folder_find(void)
 {
     if (*option_text("bus"))
         return jv_copy(option("bus"));
     if (access(POD_FOLDER "/watch", F_OK) == 0)
         return jv_string(POD_FOLDER);
-    glob_t found = {0};
-    scoped jv pattern = in_temporary_folder("*");
-    scoped jv running = jv_array();
-    glob(text_of(pattern), 0, NULL, &found);
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        if (is_running(found.gl_pathv[i]))
-            push(&running, jv_string(found.gl_pathv[i]));
-    }
-    globfree(&found);
+    scoped jv running = running_folders();
     if (size_of(running) == 1)
         return jv_copy(peek_item(running, 0));
     return fail("%s; name its folder with --bus",

@@ -32,6 +32,8 @@ start_widget_stages() {
 }
 
 @test "a clean stop is status 0 and leaves no folder" {
+  TMPDIR+='/[a]' # A command finds the bus there, although a pattern would not.
+  mkdir "$TMPDIR"
   start_rigger "${WIDGETS[@]}"
   eventually rigger tap --once
   stop_rigger

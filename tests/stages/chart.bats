@@ -172,6 +172,7 @@ YAML
   refused 'worker.tolerations' --set rigger.gpuReadyTaint=example.com/starting
   refused 'intl' --set rigger.families.intl=true
   refused 'replicaCount' --set rigger.replicaCount=2
+  refused 'would count as true' --set-string operator.cleanupCRD=false
 }
 
 @test "the chart has no default for rigger's image, and is refused without one" {

@@ -24,7 +24,8 @@ post() {
 
 @test "the filter allows with status 0, and refuses with status 1 and upstream's message" {
   plugin gpu good | review >good.json
-  is '{"allowed":true,"uid":"u1"}' jq -c .response <(rigger admit --path "$VALIDATE" <good.json)
+  rigger admit --path "$VALIDATE" <good.json >out.json
+  is '{"allowed":true,"uid":"u1"}' jq -c .response out.json
   plugin gpu bad '.spec.image = "busybox"' | review >bad.json
   run -1 --separate-stderr rigger admit --path "$VALIDATE" <bad.json
   is 'u1 false 403 Forbidden invalid resource: incorrect image field "busybox"' \
@@ -51,7 +52,8 @@ post() {
 @test "a pod that asks for nothing of Intel's gets no patch" {
   pod_asking app cpu 1 | review >in.json
   for path in /pods /mutate--v1-pod; do
-    is '{"allowed":true,"uid":"u1"}' jq -c .response <(rigger admit --path "$path" <in.json)
+    rigger admit --path "$path" <in.json >out.json
+    is '{"allowed":true,"uid":"u1"}' jq -c .response out.json
   done
 }
 

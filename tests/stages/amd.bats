@@ -10,9 +10,9 @@ export STREAM=desired
 # Renders stdin, whether or not a resource is refused.
 render() {
   cat >in.yaml
-  rigger watch --families amd -f in.yaml >seen
-  rigger validate <seen >judged 2>refusals || true
-  rigger render <judged >desired 2>>refusals || true
+  rigger watch --families amd -f in.yaml >seen &&
+    run_filter validate seen judged 2>refusals &&
+    run_filter render judged desired 2>>refusals
 }
 
 system() { amd_node "$1" ".status.nodeInfo += {osImage: \"$2\", kernelVersion: \"$1-kernel\"} | ${3:-.}"; }
@@ -100,7 +100,7 @@ ACCEPTED='.metadata.finalizers = ["amd.node.kubernetes.io/deviceconfig-finalizer
   { amd_node a '.metadata.labels["amd.com/gpu.product-name"] = "MI300X" | .status.capacity = {"amd.com/gpu": "8"}'
     amd_node b '.metadata.labels["amd.com/gpu.product-name"] = "MI300X" | .status.capacity = {"amd.com/qpx_nps1": "32"}'
   } >nodes.yaml
-  rigger fleet -f nodes.yaml -f "$ROOT/examples/amd/instinct.yaml" -n kube-amd-gpu -o json >fleet.json || true
+  rigger fleet -f nodes.yaml -f "$ROOT/examples/amd/instinct.yaml" -n kube-amd-gpu -o json >fleet.json
   is '[["MI300X",16,["gpu","partition"]]]' jq -c '.gpus.models | map([.model, .gpus, (.resources | map(.unit))])' fleet.json
 }
 
@@ -120,10 +120,9 @@ loaded() {
 
 # edited BEFORE AFTER [NODE_JQ]: the fields that are held, when the Module is that of one spec and the resource has another.
 edited() {
-  { amd_node a && device_config mi "$1"; } | render
+  { amd_node a && device_config mi "$1"; } | render || return
   { loaded a "${3:-.}" && made Module/mi . && echo --- && device_config mi "$ACCEPTED | $2"; } >next.yaml
-  render <next.yaml
-  fields
+  render <next.yaml && fields
 }
 
 @test "going back to a version is held only if KMM would load it otherwise than it has" {
@@ -194,11 +193,7 @@ edited() {
 }
 
 # step_of JQ: the filter on the planner's step for the node a, of the manifests on stdin.
-step_of() {
-  render
-  rigger upgrade <desired >steps
-  STREAM=steps row step a "$1"
-}
+step_of() { render && rigger upgrade <desired >steps && STREAM=steps row step a "$1"; }
 reboot_pod() {
   job amd-gpu-operator-a-reboot-worker a ".metadata += {namespace: \"gpu-operator\", uid: \"old\"} | .status.phase = \"Failed\"
     | del(.spec.containers[0].resources) | ${1:-.}"

@@ -88,8 +88,10 @@ load widget
 }
 
 @test "every verb has help with examples" {
-  local verb
-  for verb in $(rigger --help | awk '/^  [a-z]+  / && $1 != "rigger" { print $1 }'); do
+  local verb verbs
+  verbs=$(rigger --help | awk '/^  [a-z]+  / && $1 != "rigger" { print $1 }')
+  says validate echo "$verbs"
+  for verb in $verbs; do
     says Examples: rigger help "$verb"
   done
   says 'rigger 0.' rigger version

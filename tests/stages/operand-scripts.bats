@@ -35,7 +35,7 @@ later() { printf '%s\n' "$@" >>queue; }
 on_host() {
   local text
   text=$(made "$2" | sed -E "s#([ =<>])/(run/nvidia|proc|root)/#\1$PWD/\2/#g")
-  [[ $text == *$'\n'* ]]
+  [[ -n $text ]] || { echo "no script is at $2" >&2 && return 1; }
   PATH=$PWD/bin:$PATH "$1" -c "$text"
 }
 

@@ -6,7 +6,7 @@ load ../lab/helpers
 # "tables".
 plan() {
   jq -nc -L "$DATA" "include \"upgrade\"; base, $1, commit(${COMMIT:-1}; ${NOW:-1000})" >in
-  rigger upgrade "${@:2}" <in >out
+  rigger upgrade "${@:2}" <in >out || return
   jq -s 'reduce (.[] | select(.table)) as $line ({}; .[$line.table][$line.key] = $line.row)' out >tables
 }
 row() { jq -cr "$1" tables; }
@@ -91,7 +91,7 @@ in_state() { row "[.step // {} | to_entries[] | select(.value.state == \"$1\").k
   adoption() {
     plan "outdated(1), gone(\"pod\"; \"ops/driver-n0\"), gone(\"object\"; \"DaemonSet/ops/driver\"),
       (daemonset(.metadata.creationTimestamp = ($2 | todate)) | .key = \"DaemonSet/ops/$1\"),
-      (driver(\"n0\"; \"old\"; .labels[\"pod-template-generation\"] = \"2\") | .key = \"ops/$3\")"
+      (driver(\"n0\"; \"old\"; .labels[\"pod-template-generation\"] = \"2\") | .key = \"ops/$3\")" || return
     step .state
   }
   is cordon-required adoption driver 501 driver-x7k2p

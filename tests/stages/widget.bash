@@ -11,13 +11,14 @@ widget() {
 
 stage() { rigger "$@" "${WIDGETS[@]}"; }
 
-# through FILE: leaves the output of each stage in seen, judged and desired, and gives the worst status.
+# through FILE: leaves the output of each stage in seen, judged and desired, and gives the highest status, so that a
+# refusal by one stage does not hide a crash of another.
 through() {
-  local status=0
+  local validate=0 render=0
   stage watch -f "$1" >seen || return
-  stage validate "${@:2}" <seen >judged || status=$?
-  stage render "${@:2}" <judged >desired || status=$?
-  return "$status"
+  stage validate "${@:2}" <seen >judged || validate=$?
+  stage render "${@:2}" <judged >desired || render=$?
+  return $((validate > render ? validate : render))
 }
 
 # row FILE TABLE KEY [JQ]: the last such row.

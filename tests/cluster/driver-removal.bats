@@ -4,11 +4,13 @@ load upgrade
 
 @test "a deleted driver leaves idle nodes, waits for jobs without evicting or cordoning, and then goes" {
   running 'done done' < <(nodes a b; policy; driver gold "$EVICTS"; job train a)
+  local before
+  before=$(uids)
   kubectl delete nvidiadriver gold --wait=false
   eventually is a driver_nodes
   eventually says 'keeps the driver on node a until no GPU pod runs there' message
   eventually is '' cordons
-  nothing_is_lost "$(uids)" train
+  nothing_is_lost "${before% *}" train
   says 'pod default/train to finish before its driver goes' rigger why node/a
   end_job train
   eventually absent nvidiadriver/gold
@@ -72,10 +74,12 @@ load upgrade
 
 @test "a deleted ClusterPolicy waits for the jobs on its own driver" {
   running 'done done' < <(nodes a b; policy "$OWN_DRIVER"; job train a)
+  local before
+  before=$(uids)
   kubectl delete clusterpolicy cluster-policy --wait=false
   eventually is a driver_nodes
   eventually is '' cordons
-  nothing_is_lost "$(uids)" train
+  nothing_is_lost "${before% *}" train
   end_job train
   eventually absent clusterpolicy/cluster-policy
   eventually is '' driver_nodes

@@ -95,6 +95,6 @@ claim() {
   kill -TERM "$(pgrep --parent "$(pid_of hook)")"
   eventually has_ended "$(pid_of hook)" # It would wait for five minutes.
   stop hook
-  [ "$STOP_STATUS" -ne 0 ]
+  [ "$STOP_STATUS" -eq 143 ]
   is 0 request_count delete customresourcedefinitions
 }

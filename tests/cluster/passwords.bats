@@ -9,7 +9,7 @@ VARIABLES='[{name: "HTTPS_PROXY", value: "http://me:hunter1@proxy.example:3128"}
 
 gold() { driver gold ".spec.env = $VARIABLES | ${1:-.}"; }
 own_policy() { full_policy ".spec.driver.env = $VARIABLES | ${1:-.}"; }
-holds_no_password() { run -1 grep --with-filename --only-matching '.\{0,60\}hunter.' "$@"; }
+holds_no_password() { exits 1 grep --with-filename --only-matching '.\{0,60\}hunter.' "$@"; }
 
 record() {
   rigger tap --once --bus bus >recording
@@ -18,8 +18,8 @@ record() {
 
 # outcome FLAG...: what a plan says would restart and change.
 outcome() {
-  rigger plan --output json "$@" >plan.json
-  holds_no_password plan.json
+  rigger plan --output json "$@" >plan.json || return
+  holds_no_password plan.json || return
   jq --compact-output '[[.restarts[] | [.node, .flow]], [.changes[] | [.key, .restarts, [.diff[].path]]]]' plan.json
 }
 

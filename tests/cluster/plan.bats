@@ -29,6 +29,9 @@ happened() {
 
 planned() { jq -r '[.changes[].key, "Node/\(.nodes[].names[])", "restart/\(.restarts[].node)"] | sort[]' plan.json; }
 
+plan_json() { rigger plan -f next.yaml -o json "$@" >plan.json; }
+answer() { jq --compact-output "$1" plan.json; }
+
 # comes_true FILE [SED]: the script hides what a plan cannot know.
 comes_true() {
   observe >before.json
@@ -114,15 +117,14 @@ manifests() {
   unset OPERATOR_NAMESPACE VALIDATOR_IMAGE DRIVER_MANAGER_IMAGE
   rigger plan --exit-code
   driver gold '.spec.version = "590.1"' >next.yaml
-  checked() { rigger plan -f next.yaml -o json "$@" | jq --compact-output 'del(.unchecked)'; }
-  is "$(checked)" checked --from recording
+  checked() { plan_json "$@" && answer 'del(.unchecked)'; }
+  checked >on-cluster
+  is '["gpu-1"]' answer '[.restarts[].node]'
+  is "$(<on-cluster)" checked --from recording
   kubectl get "$KINDS,nodes,pods,controllerrevisions,nvidiadrivers,clusterpolicies" -n gpu-operator -o yaml >saved.yaml
   export VALIDATOR_IMAGE=registry.example/validator:v1 DRIVER_MANAGER_IMAGE=registry.example/driver-manager:v1
   says "1 node would restart" rigger plan --from saved.yaml -f next.yaml --gpu-ready-taint=starting
 }
-
-plan_json() { rigger plan -f next.yaml -o json >plan.json; }
-answer() { jq --compact-output "$1" plan.json; }
 
 @test "it tries budgets and admission as dry runs, and says so where it may not" {
   local guarded='.metadata.labels.guarded = "true"'

@@ -58,7 +58,7 @@ set_status() { kubectl patch maintenancepolicy/all --subresource status --type m
   { gpu_node gpu-1 && policy && driver gold; } | apply
   use_proxy
   lab fault 403 resource=maintenancepolicies times=0
-  rigger watch --once >watch.log || true
+  rigger watch --once >watch.log
   is false row family fleet .synced
   driver gold '.spec.version = "590.1.1"' >gold.yaml
   says 'maintenancepolicies' rigger plan -f gold.yaml

@@ -200,8 +200,7 @@ set_version() { kubectl patch nvidiadriver gold --type=merge --patch "{\"spec\":
   [[ $output == "2 nodes would restart"*"Objects: 1 to update"*"no permission to list"*" roles.rbac"* ]]
 
   kubectl patch clusterrole reader --type=json --patch '[{"op":"remove","path":"/rules/0"}]'
-  is_refused() { ! rigger fleet; }
-  eventually is_refused
+  eventually exits 1 rigger fleet
   run -1 rigger why node/gpu-1
   [[ $output == *"cannot answer without"*"no permission to list nodes"* ]]
 }

@@ -11,7 +11,6 @@ setup() {
 
 has_node() { says gpu-1 timeout $((30 * ${SLOWNESS:-1})) rigger tap --once --stage watch --bus "$BUS" node; }
 hang_up() { "$ROOT/tests/lab/python" -c "from faults.relay import hang_up; hang_up('$BUS/watch', '$1')"; }
-counter() { rigger probe "$1" --bus "$BUS" | jq ".$2 // 0"; }
 product_at() { rigger tap --once --stage "$1" --bus "$BUS" class | jq -r '.row.labels["nvidia.com/gpu.product"] // empty'; }
 
 # relabel TIMES PAUSE: counts the node's product label up to TIMES.

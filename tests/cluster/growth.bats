@@ -2,8 +2,6 @@
 # One change runs as many rules among many resources and classes as among few. No stage that writes is running.
 load ../lab/helpers
 
-counter() { rigger probe "$1" --bus "$BUS" | jq ".$2 // 0"; }
-
 start_readers() {
   for stage in watch validate render; do start_stage "$stage"; done
   eventually has_rendered
@@ -14,11 +12,9 @@ has_rendered() { (($(counter render parts_rendered_total) > 0)); }
 
 # runs_for STAGE: applies stdin, and prints how many rules the stage has run for it.
 runs_for() {
-  local before
-  before=$(counter "$1" rule_runs_total)
-  apply >/dev/null
-  settle
-  echo $(($(counter "$1" rule_runs_total) - before))
+  local before after
+  before=$(counter "$1" rule_runs_total) && apply && settle && after=$(counter "$1" rule_runs_total) &&
+    echo $((after - before))
 }
 
 kernel() { echo "feature.node.kubernetes.io/kernel-version.full=5.15.0-$1"; }

@@ -9,7 +9,6 @@ setup() {
 }
 
 child() { pgrep --parent "$(pid_of rigger)" --full "rigger-$1 "; }
-counter() { rigger probe "$1" --bus "$BUS" | jq ".$2 // 0"; }
 start_widget_stages() {
   local name
   for name in "${STAGES[@]}"; do start_stage "$name" "${WIDGETS[@]}" "$@"; done
@@ -119,11 +118,13 @@ start_widget_stages() {
   settle
   local rules commits
   rules=$(counter render rule_runs_total)
+  [ "$rules" -gt 0 ]
   cpu_node n2 | apply
   eventually is true field node/n2 '.metadata.labels["widget/seen"]'
   settle
   is "$rules" counter render rule_runs_total
   commits=$(counter validate commits_total)
+  [ "$commits" -gt 0 ]
   kubectl label node n1 unrelated=1
   settle
   is "$commits" counter validate commits_total

@@ -50,6 +50,12 @@ start_stages() {
   for stage in "${STAGES[@]}"; do start_stage "$stage"; done
 }
 
+# counter STAGE NAME: one of the counters of a stage on $BUS. One that has never been raised is 0.
+counter() {
+  local counters
+  counters=$(rigger probe "$1" --bus "$BUS") && jq ".$2 // 0" <<<"$counters"
+}
+
 # A port on loopback that nothing listens on.
 free_port() { "$ROOT/tests/lab/python" -c 'from lab.process import unused_port; print(unused_port())'; }
 

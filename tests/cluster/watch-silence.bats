@@ -22,9 +22,10 @@ seen_by() { STREAM=$1.log "${@:2}"; }
   eventually says nodes lab proxied watch nodes
   settle
   kill -USR1 "$(pid_of http2-tunnel)" "$(pid_of http1-tunnel)"
-  sleep 1
+  eventually says silenced log_of http2-tunnel
+  eventually says silenced log_of http1-tunnel
   { gpu_node b && driver gold; } | apply
-  sleep 5
+  settle
   is a seen_by http2 keys node
   is a seen_by http1 keys node
   # The ping is given up after 40 s, and the watch over HTTP/1.1 after 75 s. Left alone, both would last for 300 s.

@@ -4,7 +4,7 @@ Usage: python -m lab.tunnel PORT TARGET_PORT [--connect]
 
 Whatever a client asks for, the relay only ever connects to TARGET_PORT on loopback. With --connect it prints the
 head of each CONNECT request. On SIGUSR1 the connections that are open fall silent: they stay open and their bytes are
-acknowledged, but nothing is passed on. New connections work.
+acknowledged, but nothing is passed on. It then prints "silenced". New connections work.
 """
 import contextlib
 import select
@@ -34,9 +34,15 @@ def relay(client, target_port, silenced):
                 (server if source is client else client).sendall(data)
 
 
+def silence(switches):
+    for switch in switches:
+        switch.set()
+    print("silenced", flush=True)
+
+
 def main():
     switches = []
-    signal.signal(signal.SIGUSR1, lambda *_: [switch.set() for switch in switches])
+    signal.signal(signal.SIGUSR1, lambda *_: silence(switches))
     with socket.create_server(("127.0.0.1", int(sys.argv[1]))) as listener:
         print("listening", flush=True)
         while True:

@@ -1,9 +1,6 @@
 # What the tests of plan, why and fleet share.
 # shellcheck shell=bash
 
-# edited JQ: the one manifest on stdin, changed by the filter.
-edited() { sed 1d | jq -r "$1 | \"---\", tojson"; }
-
 # controlled_job NAME NODE: a job that may be evicted.
 controlled_job() {
   job "$1" "$2" '.metadata.ownerReferences =

@@ -1,9 +1,9 @@
 # What the tests of the way to the API server share.
 # shellcheck shell=bash
 
-# configure JQ: edits a copy of the kubeconfig, and uses it. The filter may use `user` and `cluster`.
+# configure JQ [JQ_ARGUMENT...]: edits a copy of the kubeconfig, and uses it. The filter may use `user` and `cluster`.
 configure() {
-  jq "def user: .users[0].user; def cluster: .clusters[0].cluster; $1" "$KUBECONFIG" >config.new
+  jq "def user: .users[0].user; def cluster: .clusters[0].cluster; $1" "$KUBECONFIG" "${@:2}" >config.new
   mv config.new config
   export KUBECONFIG=$PWD/config
 }

@@ -2,11 +2,6 @@
 load ../lab/helpers
 load upgrade
 
-RHEL=("$NFD/system-os_release.ID=rhel" "$NFD/system-os_release.VERSION_ID=9.4" "$NFD/system-os_release.VERSION_ID.major=9")
-
-with_runtime() { sed 1d | jq --arg runtime "$1://1" '.status.nodeInfo.containerRuntimeVersion = $runtime' | sed '1i ---'; }
-pods_on() { field pods '[.items[].metadata.uid] | sort' --field-selector "spec.nodeName=$1"; }
-
 @test "a DaemonSet that selects as upstream does gets rigger's selector, and its pods stay and count as updated" {
   running 'done done' < <(nodes a b; policy; driver gold "$EVICTS"; job train a)
   local before

@@ -1,13 +1,7 @@
 #!/usr/bin/env bats
 # As whom, and in which namespace, the commands act.
 load ../lab/helpers
-
-# configure JQ: edits a copy of the kubeconfig, and uses it.
-configure() {
-  jq "$1" "$KUBECONFIG" >config.new
-  mv config.new config
-  export KUBECONFIG=$PWD/config
-}
+load connection
 
 @test "with no KUBECONFIG the file at home is used, and its user may impersonate another" {
   gpu_node gpu-1 | apply

@@ -7,7 +7,7 @@ scene() {
   for n in 1 2 3 4; do gpu_node "a100-$n" pool=a100; done
   gpu_node l4-1 feature.node.kubernetes.io/system-os_release.VERSION_ID=24.04
   gpu_node l4-2 feature.node.kubernetes.io/system-os_release.VERSION_ID=24.04 |
-    edited '.spec.taints = [{key: "team", value: "vision", effect: "NoSchedule"}]'
+    changed '.spec.taints = [{key: "team", value: "vision", effect: "NoSchedule"}]'
   policy '.spec.daemonsets.tolerations = [{operator: "Exists"}]'
   driver fallback '.spec.default = true'
   a100 580.65.06

@@ -132,7 +132,7 @@ manifests() {
   start_rigger
   comes_to_rest
   stop_rigger
-  { controlled_job one gpu-1 | edited "$guarded" && controlled_job two gpu-1 | edited "$guarded"; } | apply
+  { controlled_job one gpu-1 | changed "$guarded" && controlled_job two gpu-1 | changed "$guarded"; } | apply
   { controlled_job free gpu-2 && job web gpu-2 'del(.spec.containers[0].resources)' && job bare gpu-2; } | apply
   kubectl create poddisruptionbudget guard --min-available 1 --selector guarded=true --namespace default
   eventually is 1 field poddisruptionbudget/guard .status.disruptionsAllowed --namespace default

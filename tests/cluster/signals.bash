@@ -1,8 +1,8 @@
 # Writes what kubelets and monitors report of a node's health. A filter may use the functions of tests/data/signals.jq.
 # shellcheck shell=bash
 
-# changed JQ: the one manifest on stdin, changed by the filter.
-changed() { sed 1d | jq -r -L "$DATA" "include \"signals\"; $1 | \"---\", tojson"; }
+# reporting JQ: the Node on stdin, changed by the filter.
+reporting() { changed "include \"signals\"; $1" -L "$DATA"; }
 
 # reports NODE JQ: the node's status becomes what the filter makes of it.
 reports() {

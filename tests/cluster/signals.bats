@@ -15,7 +15,7 @@ unparsed_events() { rigger probe watch --bus bus | jq '.watch_nodes_unchanged_to
 @test "each signal shows at once and names its node, and none costs a write to a node" {
   broken=(crash dead eks gke like missing monitor npd sentinel short)
   {
-    for name in well "${broken[@]}"; do gpu_node "$name" nvidia.com/gpu.product=H100 | changed 'gpus(8; 8)'; done
+    for name in well "${broken[@]}"; do gpu_node "$name" nvidia.com/gpu.product=H100 | reporting 'gpus(8; 8)'; done
     policy '.spec.devicePlugin.enabled = true'
     driver gold
   } | apply
@@ -86,8 +86,8 @@ unparsed_events() { rigger probe watch --bus bus | jq '.watch_nodes_unchanged_to
 }
 
 @test "a policy's conditions reach the rows with it and with no request, and a commit comes when they have lasted" {
-  gpu_node a | changed 'condition("SiteGpuFault"; "True")' | apply
-  gpu_node b | changed 'gpus(8; 7)' | apply
+  gpu_node a | reporting 'condition("SiteGpuFault"; "True")' | apply
+  gpu_node b | reporting 'gpus(8; 7)' | apply
   start_watch
   is null row node a .conditions
   lab mark

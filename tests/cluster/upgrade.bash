@@ -38,10 +38,12 @@ running() {
 }
 
 NFD=feature.node.kubernetes.io
+RHEL=("$NFD/system-os_release.ID=rhel" "$NFD/system-os_release.VERSION_ID=9.4" "$NFD/system-os_release.VERSION_ID.major=9")
 EVICTS='.spec.upgradePolicy.podDeletion.force = true' # the builders' jobs have no controller
 OWN_DRIVER='.spec.driver += {useNvidiaDriverCRD: false, upgradePolicy: {autoUpgrade: true, podDeletion: {force: true}}}'
 
 uids() { driver_pods .metadata.uid; }
+pods_on() { field pods '[.items[].metadata.uid] | sort' --field-selector "spec.nodeName=$1"; }
 driver_nodes() { driver_pods .spec.nodeName; }
 running_jobs() { field pods '[.items[] | select(.status.phase == "Running").metadata.name] | join(" ")' -n default; }
 cordons() { field nodes '[.items[] | select(.spec.unschedulable).metadata.name] | join(" ")'; }

@@ -8,10 +8,7 @@ load rollout
 
 PLUGIN=nvidia-device-plugin-daemonset
 TOOLKIT=nvidia-container-toolkit-daemonset
-RHEL=("$NFD/system-os_release.ID=rhel" "$NFD/system-os_release.VERSION_ID=9.4" "$NFD/system-os_release.VERSION_ID.major=9")
 FEW='.spec["dcgmExporter", "gfd", "migManager"].enabled = false'
-
-on_crio() { sed 1d | jq '.status.nodeInfo.containerRuntimeVersion = "cri-o://1"' | sed '1i ---'; }
 
 # version_overlay NAME DAEMONSET NODES TAG
 version_overlay() {
@@ -24,7 +21,6 @@ pods_of() {
     | \"\(.spec.nodeName)=\($2)\"] | join(\" \")" --selector "app=$1"
 }
 tags() { pods_of "$1" '.spec.containers[0].image | sub(".*:"; "")'; }
-pods_on() { field pods '[.items[].metadata.uid] | sort' --field-selector "spec.nodeName=$1"; }
 variants() { field daemonsets '[.items[].metadata.labels["rigger/variant"] | sub("-[0-9a-f]+$"; "")] | join(" ")' --selector rigger/variant; }
 node_labels() { field nodes '[.items[].metadata.labels | to_entries[] | select(.key | startswith("rigger/")) | .key + "=" + .value] | unique'; }
 shapes() { field daemonsets '[.items[] | [.metadata.name, (.metadata.annotations | keys), .spec]]'; }
@@ -145,7 +141,7 @@ overlaps() {
   record_pods
 
   # Node b is now as a takeover finds it: its pods were not made for it, and yet they work.
-  { gpu_node b "${RHEL[@]}"; gpu_node c "${RHEL[@]}" | on_crio; } | apply
+  { gpu_node b "${RHEL[@]}"; gpu_node c "${RHEL[@]}" | with_runtime cri-o; } | apply
   kubectl patch node b --subresource status --patch '{"status": {"nodeInfo": {"containerRuntimeVersion": "cri-o://1"}}}'
   eventually is "a=$OLD-ubuntu22.04 b=$OLD-ubuntu22.04 c=$OLD-rhel9" tags nvidia-driver-daemonset
   eventually is 'a=containerd b=containerd c=crio' pods_of $TOOLKIT '.spec.containers[0].env[] | select(.name == "RUNTIME").value'

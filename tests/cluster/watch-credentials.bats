@@ -2,18 +2,12 @@
 # The ways in which a kubeconfig says where the server is and who we are.
 load ../lab/helpers
 load ../stages/watch
+load connection
 
 setup() {
   lab_setup
   gpu_node a | apply
   TOKEN=$(<"$LAB_DIR/rigger.token")
-}
-
-# configure JQ: edits a copy of the kubeconfig, with $token, and uses it.
-configure() {
-  jq --arg token "$TOKEN" "def user: .users[0].user; def cluster: .clusters[0].cluster; $1" "$KUBECONFIG" >config.new
-  mv config.new config
-  export KUBECONFIG=$PWD/config
 }
 
 sees_the_node() {
@@ -76,7 +70,7 @@ SH
   chmod +x plugin
   # shellcheck disable=SC2016 # text that must stay text
   configure 'user = {exec: {apiVersion: "client.authentication.k8s.io/v1", command: "./plugin", args: ["$(id) x"],
-    env: [{name: "SECRET", value: $token}]}}'
+    env: [{name: "SECRET", value: $token}]}}' --arg token "$TOKEN"
   sees_the_node </dev/null
   # shellcheck disable=SC2016
   is '$(id) x {"apiVersion":"client.authentication.k8s.io/v1","kind":"ExecCredential","spec":{"interactive":false}}' \

@@ -55,7 +55,7 @@ set_version() { kubectl patch nvidiadriver gold --type=merge --patch "{\"spec\":
 
 @test "no discovery labels, and a taint that keeps the discovery worker away" {
   running
-  gpu_node gpu-3 | edited '.metadata.labels = {} | .spec.taints = [{key: "team", value: "ml", effect: "NoSchedule"}]' |
+  gpu_node gpu-3 | changed '.metadata.labels = {} | .spec.taints = [{key: "team", value: "ml", effect: "NoSchedule"}]' |
     apply
   says "is not installed" finding node/gpu-3 discovery cause
   apply <<<'{apiVersion: apps/v1, kind: DaemonSet,

@@ -6,6 +6,9 @@ fixture() {
   jq --raw-output --arg name "$2" ".metadata.name = \$name | (${3:-.}) | \"---\", tojson" "$DATA/$1.json" "${@:4}"
 }
 
+# changed JQ [JQ_ARGUMENT...]: the builders' documents on stdin, each changed by the filter.
+changed() { grep -v '^---$' | jq --raw-output "$1 | \"---\", tojson" "${@:2}"; }
+
 # cpu_node NAME [LABEL=VALUE | LABEL-]...
 cpu_node() {
   # shellcheck disable=SC2016 # jq's variables
@@ -15,6 +18,9 @@ cpu_node() {
 }
 
 gpu_node() { cpu_node "$1" feature.node.kubernetes.io/pci-10de.present=true "${@:2}"; }
+
+# with_runtime NAME: the Node on stdin, with that container runtime.
+with_runtime() { changed ".status.nodeInfo.containerRuntimeVersion = \"$1://1\""; }
 
 # driver NAME [JQ]: an NVIDIADriver for every GPU node.
 driver() { fixture driver "$@"; }

@@ -90,10 +90,10 @@ GONE=("$NFD/pci-10de.present-" "$NFD/system-os_release.ID-" "$NFD/system-os_rele
 
 @test "a node whose discovery labels vanish keeps its labels and pool until its deadline" {
   {
-    owned_node silent gold "${GONE[@]}" | change '.metadata.annotations["rigger/grace-ends"] = "1"'
+    owned_node silent gold "${GONE[@]}" | changed '.metadata.annotations["rigger/grace-ends"] = "1"'
     owned_node lost gold "${GONE[@]}" "$NFD/cpu-model.id=1"
-    owned_node late gold "${GONE[@]}" "$NFD/cpu-model.id=1" | change '.metadata.annotations["rigger/grace-ends"] = "1"'
-    owned_node back gold | change '.metadata.annotations["rigger/grace-ends"] = "1"'
+    owned_node late gold "${GONE[@]}" "$NFD/cpu-model.id=1" | changed '.metadata.annotations["rigger/grace-ends"] = "1"'
+    owned_node back gold | changed '.metadata.annotations["rigger/grace-ends"] = "1"'
     owned_node emptied gold "$NFD/pci-10de.present=false"
     cpu_node pretender nvidia.com/gpu.present=true
     policy
@@ -198,7 +198,7 @@ GONE=("$NFD/pci-10de.present-" "$NFD/system-os_release.ID-" "$NFD/system-os_rele
   local opt_out=nvidia.com/gpu.deploy.driver=false undiscovered
   undiscovered=".metadata.labels |= with_entries(select(.key | startswith(\"$NFD\") | not))"
   {
-    cpu_node early $opt_out nvidia.com/gpu.deploy.dcgm=true | change "$undiscovered"
+    cpu_node early $opt_out nvidia.com/gpu.deploy.dcgm=true | changed "$undiscovered"
     cpu_node plain $opt_out
     gpu_node found $opt_out
     full_policy
@@ -213,7 +213,7 @@ GONE=("$NFD/pci-10de.present-" "$NFD/system-os_release.ID-" "$NFD/system-os_rele
   {
     owned_node stays gold "${trying[@]}"
     owned_node moves gold "${trying[@]}" pool=silver
-    owned_node reinstalled gold "${trying[@]}" | change '.metadata.annotations["rigger/candidate-pool"] = "gpu_rhel9"'
+    owned_node reinstalled gold "${trying[@]}" | changed '.metadata.annotations["rigger/candidate-pool"] = "gpu_rhel9"'
     policy
     driver gold '.spec.default = true'
     pool_driver silver
@@ -229,7 +229,7 @@ GONE=("$NFD/pci-10de.present-" "$NFD/system-os_release.ID-" "$NFD/system-os_rele
 @test "an edit waits for the policy of its release, but a deletion does not" {
   # in_cluster JQ: judges the edited ClusterPolicy as if it came from a cluster, where objects arrive one by one.
   in_cluster() {
-    policy | change '.metadata += {annotations: {"rigger/after": "MaintenancePolicy/all=1"},
+    policy | changed '.metadata += {annotations: {"rigger/after": "MaintenancePolicy/all=1"},
                                    finalizers: ["rigger/drivers"]} | '"$1" >in.yaml
     rigger watch --once --families nvidia -f in.yaml >from-files
     jq -c 'del(select(.table == "family").row.offline)' from-files >seen

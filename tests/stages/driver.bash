@@ -52,7 +52,7 @@ system_node() {
 # owned_node NAME DRIVER [LABEL...]: a node that rigger has labelled before.
 owned_node() {
   gpu_node "$1" nvidia.com/gpu.present=true nvidia.com/gpu.deploy.driver=true "$OWNER=$2" "${@:3}" |
-    change '.metadata.annotations["rigger/system"] = "ubuntu/22.04/22/6.8.0-45-generic/"'
+    changed '.metadata.annotations["rigger/system"] = "ubuntu/22.04/22/6.8.0-45-generic/"'
 }
 
 # pool_driver NAME [JQ]: an NVIDIADriver for the nodes labelled pool=NAME.
@@ -64,9 +64,6 @@ config_map() {
 }
 
 secret() { printf -- '---\n{apiVersion: v1, kind: Secret, metadata: {name: %s, namespace: gpu-operator}}\n' "$1"; }
-
-# change JQ: edits the builders' documents on stdin.
-change() { grep -v '^---$' | jq -r "$1"' | "---", tojson'; }
 
 openshift() {
   cat <<'END'

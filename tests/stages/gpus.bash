@@ -3,9 +3,6 @@
 
 GPU=nvidia.com/gpu
 
-# changed JQ [JQ_ARGUMENT...]: the one manifest on stdin, changed by the filter.
-changed() { sed 1d | jq -r "$1 | \"---\", tojson" "${@:2}"; }
-
 # offering RESOURCE=CAPACITY[:ALLOCATABLE]...: the node on stdin, with these resources.
 offering() {
   changed 'reduce ($ARGS.positional[] | split("=")) as [$name, $amounts] (.; ($amounts | split(":")) as $both

@@ -19,7 +19,7 @@ all_objects() { jq -Sc 'select(.table == "desired").row.parts[].objects[]?' rows
   fleet | render
   forwards=$(all_objects)
   [[ $forwards == *nvidia-gpu-driver-rhel9* ]]
-  fleet | tac | change 'walk(if type == "object" then to_entries | reverse | from_entries else . end)' | render
+  fleet | tac | changed 'walk(if type == "object" then to_entries | reverse | from_entries else . end)' | render
   is "$forwards" all_objects
 }
 

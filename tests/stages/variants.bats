@@ -20,7 +20,6 @@ id_of() { desired policy "$SETS"' | map(select(.metadata.annotations["rigger/var
 all_deployed() { desired policy "$SETS"' | .[] | "---", tojson'; }
 label_change() { placement "$1" ".labels | if has(\"$LABEL\") then .[\"$LABEL\"] else \"stays\" end"; }
 warnings() { desired policy '[.warnings[]? | "\(.field): \(.cause)"] | join("\n")'; }
-on_crio() { change '.status.nodeInfo.containerRuntimeVersion = "cri-o://1"'; }
 
 @test "overlays whose nodes overlap combine in name order, and one that selects or changes nothing makes no variant" {
   {
@@ -95,7 +94,7 @@ END
 
 @test "each system gets its driver and each runtime its operands, and the last node of the first moves no other" {
   full_policy "$FEW | .spec.cdi.enabled = false" >fleet
-  system_node rhel rhel 9.4 | on_crio >>fleet
+  system_node rhel rhel 9.4 | with_runtime cri-o >>fleet
   { cat fleet && gpu_node a && gpu_node b; } | render
   is 'device-plugin:v1 driver:580.65.06-rhel9 toolkit:v1 validator:v1' variants
   is '[null]' desired policy "$SETS"' | map(select(.metadata.labels["rigger/variant"]).spec.template.spec.runtimeClassName) | unique'

@@ -29,7 +29,6 @@ struct fake_pod {
 struct fake_owner {
     jv policy;
     int set, generation, observed, version, revision, most_nodes;
-    double created;
     bool paused, off;
 };
 

@@ -41,7 +41,7 @@ start_prometheus() {
 @test "every query of the dashboard gives series, and every alert on GPUs and rollouts fires and names its subject" {
   need prometheus
   {
-    for name in canary faulty held monitor; do gpu_node $name nvidia.com/gpu.product=H100 | changed 'gpus(8; 8)'; done
+    for name in canary faulty held monitor; do gpu_node $name nvidia.com/gpu.product=H100 | reporting 'gpus(8; 8)'; done
     policy
     driver gold '.spec.upgradePolicy = {autoUpgrade: true, maxUnavailable: "100%", maxParallelUpgrades: 4}'
   } | apply
@@ -68,7 +68,7 @@ start_prometheus() {
   reports faulty 'gpus(8; 7)'
   reports monitor 'gpus(8; 7)'
   eventually says 'The MaintenancePolicy all starts no repair' summaries
-  for name in flood-{1..21}; do gpu_node "$name" | changed 'gpus(8; 7)'; done | apply
+  for name in flood-{1..21}; do gpu_node "$name" | reporting 'gpus(8; 7)'; done | apply
   eventually says RiggerManyNodeFaults firing
   eventually is 0 query 'ALERTS{alertname="RiggerNodeFault"}' length
 

@@ -1,3 +1,4 @@
+# A mutating webhook, for the tests in which the API server stores something other than what rigger sent.
 # shellcheck shell=bash
 
 # Puts a mutating webhook in force that moves the images of DaemonSets to the registry mirror.example.

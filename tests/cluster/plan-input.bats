@@ -12,7 +12,7 @@ BY_HAND='{"spec": {"rdma": {"useHostMofed": true}, "priorityClassName": "mine"}}
 
 specs() { field nvidiadrivers '.items | map({key: .metadata.name, value: .spec}) | from_entries' | jq --sort-keys .; }
 
-# foreseen [FLAG...]: the same, as the watcher gives it with the files laid over the cluster.
+# foreseen [FLAG...]: the drivers' specs, as the watcher gives them with the files laid over the cluster.
 foreseen() {
   rigger watch --cluster "$@" | jq --slurp --sort-keys 'map(.row | select(.kind? == "NVIDIADriver" and .spec))
     | map({key: .metadata.name, value: .spec}) | from_entries'

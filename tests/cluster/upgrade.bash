@@ -10,13 +10,14 @@ nodes() { for name in "$@"; do gpu_node "$name"; done; }
 edit() { kubectl patch "$1" --type merge --patch "$(jq -n "$2")" >/dev/null; }
 set_version() { edit "nvidiadriver/${2:-gold}" "{spec: {version: \"$1\"}}"; }
 
-# For each node its state without the ending or the start that all have, and a ! if it is cordoned.
+# Prints each node's upgrade state in short, and a ! if the node is cordoned. "upgrade-done" becomes "done",
+# "drain-required" becomes "drain", and "upgrade-required" becomes "queued".
 states() {
   field nodes "[.items[] | (.metadata.labels[\"$STATE\"] // \"none\" | rtrimstr(\"-required\") | ltrimstr(\"upgrade-\"))
     + if .spec.unschedulable then \"!\" else \"\" end] | join(\" \")" | sed -E 's/\bupgrade\b/queued/g'
 }
 
-# driver_pods JQ: that of each driver pod that is on a node, by node.
+# driver_pods JQ: the filter's result for each driver pod that is on a node, in the order of the nodes' names.
 driver_pods() {
   field pods "[.items | sort_by(.spec.nodeName)[] | select(.spec.nodeName) | $1] | join(\" \")" \
     --selector app.kubernetes.io/component=nvidia-driver

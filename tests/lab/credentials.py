@@ -5,7 +5,7 @@ import subprocess
 
 from .client import NAMESPACE
 
-# "admin" is the tests' own hand and is not audited. "nobody" has no rights until a test binds a role to it.
+# The tests act as "admin", who is not audited. "nobody" has no rights until a test binds a role to it.
 GROUPS = {"admin": "system:masters", "rigger": "system:masters", "nobody": "nobodies"}
 
 

@@ -1,4 +1,7 @@
-"""usage: rules.py FOLDER...   Fails if jq code there, in a module or a `!jq` scalar, reads the clock or environment."""
+"""usage: rules.py FOLDER...
+
+Fails if jq code there, in a module or a `!jq` scalar, reads the clock or the environment, or if a line is too long.
+"""
 import re
 import sys
 from pathlib import Path

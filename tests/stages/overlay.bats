@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# Overlays on files: what they select and change, and what becomes of one that is broken.
 # shellcheck disable=SC2016 # patches and jq programs have their own $
 load ../lab/helpers
 load widget

@@ -175,7 +175,7 @@ YAML
     done
   } | watch_stdin
   is '["gpuClaim","nfd"]' class_of a .marks
-  }
+}
 
 @test "a later file is applied over an earlier one" {
   driver gold '.metadata += {uid: "real", generation: 4} | .spec.priorityClassName = "high"

@@ -1,4 +1,4 @@
-/* JSON text, and the containers that stages keep rows in. */
+/* JSON text, the index that stages group rows with, and the order of timers. */
 #include "common/base/index.h"
 #include "common/base/loop.h"
 #include "tests/unit/check.h"

@@ -1,4 +1,4 @@
-/* Reading spans, quick hashes, and the reuse of keys. */
+/* Reading JSON from spans, finding a word in a list, and the fingerprints of values and of bytes. */
 #include "common/base/fingerprint.h"
 #include "common/base/map.h"
 #include "tests/unit/check.h"

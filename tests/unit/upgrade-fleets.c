@@ -92,7 +92,7 @@ static void check_eviction(const struct fake_node *node, const struct fake_pod *
     check(PROTECTION, pod->sort == WORKLOAD && (by_deletion || by_drain) && !awaited, node->name);
 }
 
-/* By what the planner was shown, as a deletion of its own may be news to it still. */
+/* This judges by the rows that the planner was shown, which may not yet have a deletion that it has asked for. */
 static void check_validated(const struct fake_node *node)
 {
     bool works = false;
@@ -189,7 +189,7 @@ static void serve(int position)
     jv_free(request.before);
 }
 
-/* By what the planner was shown: the pod's DaemonSet installs the same driver. */
+/* Whether the pod's DaemonSet installs the same driver as the pod, in the rows that the planner was shown. */
 static bool may_keep_workloads(const struct fake_pod *pod)
 {
     if (!pod || pod->sort != DRIVER)
@@ -308,7 +308,7 @@ static void delete_node(struct fake_node *node)
 static void move_node(struct fake_node *node)
 {
     node->next_owner = !node->next_owner;
-    node->excused = true; /* it brings its slot along */
+    node->excused = true; /* It brings its slot along. */
     node->down_throughout = false;
     world.owners[node->next_owner].most_nodes++;
 }

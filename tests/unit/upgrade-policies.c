@@ -56,7 +56,7 @@ static bool works(const struct site_node *node)
            validator->ready;
 }
 
-/* By what the planner was shown, as it cannot know of a driver that has just recovered. */
+/* This judges by the rows that the planner was shown, as it cannot know of a driver that has just recovered. */
 static bool is_seen_to_work(const struct site_node *node)
 {
     int ready = 0;

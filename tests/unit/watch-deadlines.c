@@ -14,7 +14,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { PATIENCE_TURNS = 6000, QUIET_TURNS = 50 }; /* of up to 10 ms */
+enum { PATIENCE_TURNS = 6000, QUIET_TURNS = 50 }; /* A turn of the loop takes up to 10 ms. */
 
 static time_t ahead, ahead_each_look;
 

@@ -21,7 +21,7 @@ static bool collect(struct span piece, void *pieces)
     return true;
 }
 
-/* In three reads. */
+/* Whether both objects come out when the text arrives in three reads, which end at `first` and at `second`. */
 static bool gives_both(split *how, const char *text, size_t first, size_t second)
 {
     scoped_buffer pieces = {0};

@@ -6,6 +6,7 @@ load ../../cluster/rollout
 load ../../cluster/repair
 
 cards() { set_status "$1" "{capacity: {\"gpu.intel.com/i915\": \"2\"}, allocatable: {\"gpu.intel.com/i915\": \"$2\"}}"; }
+every_task() { field pods '.items[] | "\(.metadata.labels["rigger/task"]):\(.spec.nodeName)"' -A --selector rigger/task; }
 
 @test "an Intel node that loses a GPU is forecast, emptied, rebooted, tested and handed back" {
   use_chart
@@ -44,5 +45,3 @@ cards() { set_status "$1" "{capacity: {\"gpu.intel.com/i915\": \"2\"}, allocatab
   eventually is '' every_task
   is '' forbidden_requests
 }
-
-every_task() { field pods '.items[] | "\(.metadata.labels["rigger/task"]):\(.spec.nodeName)"' -A --selector rigger/task; }

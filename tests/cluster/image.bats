@@ -13,7 +13,7 @@ confine() {
 
 @test "the stages bring up a GPU node from the image's files alone, which are under 37 MB" {
   need_user_namespace
-  ! ldd "$RIGGER_BIN/rigger" | grep -q libasan || skip "the image holds no sanitizer"
+  if grep -q -e libasan -e "\.gcda" "$RIGGER_BIN/rigger"; then skip "the image holds no instrumented programs"; fi
   MAKEFLAGS='' "$ROOT/deploy/image/rootfs" root BUILD="$(realpath --relative-base "$ROOT" "$BUILT")"
   [ "$(find root -type f -exec cat {} + | wc --bytes)" -lt 37000000 ] # about 33, with room for Debian's updates
   is '' find root -name sh -o -name 'kubectl*' -o -perm /6000

@@ -58,7 +58,7 @@ completions() {
   is 'release' completions rel
   is '--undo' completions release --u
   is '--delete-crds' completions hook --de
-  is 'crds resume uninstall' completions hook ''
+  is 'crds resume uninstall clean-nodes' completions hook ''
   is '' completions watch -f ''
 }
 

@@ -126,8 +126,9 @@ def freeze(world, act, stage):
     pid = world.rigger.stage(stage)[0]
     os.kill(pid, signal.SIGSTOP)
     act()
+    node = next(name for name in ("gpu-3", "mi-2") if world.api.get("nodes", name))  # Each scenario keeps one of them.
     for product in [*(f"model-{number}" for number in range(300)), None]:
-        world.api.patch("nodes", "gpu-3", {"metadata": {"labels": {"nvidia.com/gpu.product": product}}})
+        world.api.patch("nodes", node, {"metadata": {"labels": {"nvidia.com/gpu.product": product}}})
         time.sleep(0.025)  # or the watcher would put several into one commit
     if pid in world.rigger.pids():
         os.kill(pid, signal.SIGCONT)

@@ -8,8 +8,6 @@
 #include "family/references.h"
 #include "family/shape.h"
 
-#include <dirent.h>
-#include <fnmatch.h>
 #include <string.h>
 
 #define FOLDER "watcher/kinds"
@@ -73,16 +71,11 @@ jv kinds_file_read(const char *family)
 static void add_names_in(jv *names, const char *data_folder)
 {
     scoped jv path = jv_string_fmt("%s/" FOLDER, data_folder);
-    DIR *folder = opendir(text_of(path));
-    if (!folder)
-        return;
-    for (const struct dirent *file; (file = readdir(folder));) {
-        if (fnmatch("*.yaml", file->d_name, FNM_PERIOD) != 0)
-            continue;
-        scoped jv name = jv_string_sized(file->d_name, (int)(strlen(file->d_name) - strlen(".yaml")));
+    scoped jv files = folder_names(text_of(path), "*.yaml");
+    each_item (file, files) {
+        scoped jv name = jv_string_sized(text_of(file), size_of(file) - (int)strlen(".yaml"));
         put(names, jv_true(), text_of(name));
     }
-    closedir(folder);
 }
 
 jv kinds_file_names(void)

@@ -45,8 +45,7 @@ static void notify(void *data)
 
 static jv path_of(const struct followed *object)
 {
-    scoped jv kind = object_of("apiVersion", jv_string("v1"), "resource", jv_string("events"), "namespaced", jv_true());
-    scoped jv path = api_path(kind, text_of(object->namespace_name), NULL, NULL);
+    scoped jv path = api_namespaced_path("v1", "events", text_of(object->namespace_name), NULL);
     scoped jv selector = jv_string_fmt("type=Warning,involvedObject.uid=%s", object->uid);
     scoped jv escaped = api_escape(text_of(selector));
     return jv_string_fmt("%s?fieldSelector=%s", text_of(path), text_of(escaped));

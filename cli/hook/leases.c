@@ -11,14 +11,13 @@
 /* Gives the Leases that exist, by their API paths. */
 static jv read_leases(void)
 {
-    scoped jv kind = object_of("apiVersion", jv_string("coordination.k8s.io/v1"), "resource", jv_string("leases"),
-                               "namespaced", jv_true());
     jv leases = jv_object();
     each_item (family, option("families")) {
         scoped jv file = family_file(text_of(family));
         if (!*text_at(file, "lease"))
             continue;
-        scoped jv path = or_die("a Lease", api_path(kind, api_namespace(), text_at(file, "lease"), NULL));
+        scoped jv path =
+            api_namespaced_path("coordination.k8s.io/v1", "leases", api_namespace(), text_at(file, "lease"));
         scoped jv lease = request("GET", text_of(path), NULL, jv_null());
         if (!is_null(lease))
             put(&leases, jv_copy(lease), text_of(path));

@@ -1,21 +1,14 @@
 #include "cli/lib/bus-folder.h"
 
+#include "common/base/files.h"
 #include "common/program/counters.h"
 #include "common/program/options.h"
 
-#include <dirent.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define POD_FOLDER "/run/rigger"
 #define NAME_START "rigger-bus-"
-
-static const char *temporary_folder(void)
-{
-    const char *folder = getenv("TMPDIR");
-    return folder && *folder ? folder : "/tmp";
-}
 
 jv bus_folder_template(void)
 {
@@ -34,15 +27,12 @@ static bool is_running(const char *folder)
 static jv running_folders(void)
 {
     jv running = jv_array();
-    DIR *folder = opendir(temporary_folder());
-    if (!folder)
-        return running;
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        scoped jv path = jv_string_fmt("%s/%s", temporary_folder(), entry->d_name);
-        if (starts_with(entry->d_name, NAME_START) && is_running(text_of(path)))
+    scoped jv names = folder_names(temporary_folder(), NAME_START "*");
+    each_item (name, names) {
+        scoped jv path = jv_string_fmt("%s/%s", temporary_folder(), text_of(name));
+        if (is_running(text_of(path)))
             push(&running, value_take(&path));
     }
-    closedir(folder);
     return running;
 }
 

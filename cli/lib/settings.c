@@ -82,9 +82,7 @@ static const char *given_namespace(void)
 
 jv settings_adopt(void)
 {
-    scoped jv kind =
-        object_of("apiVersion", jv_string("apps/v1"), "resource", jv_string("deployments"), "namespaced", jv_true());
-    scoped jv path = api_path(kind, given_namespace(), NULL, NULL);
+    scoped jv path = api_namespaced_path("apps/v1", "deployments", given_namespace(), NULL);
     scoped jv input = object_of("files", kinds_file_read_all());
     scoped jv queries = rule_call_all(OPERATOR, "queries", input);
     each_item (query, queries) {

@@ -82,9 +82,8 @@ jv chart_open(struct chart *chart, const char *named)
     if (!same_text(text_at(description, "name"), "rigger"))
         return jv_null();
 
-    const char *temporary = getenv("TMPDIR");
     scoped_buffer copy = {0};
-    buffer_printf(&copy, "%s/rigger-chart-XXXXXX", temporary && *temporary ? temporary : "/tmp");
+    buffer_printf(&copy, "%s/rigger-chart-XXXXXX", temporary_folder());
     if (!mkdtemp(copy.bytes))
         return fail("%s: %m", copy.bytes);
     scoped jv original = value_take(&chart->path);

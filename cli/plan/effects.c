@@ -1,6 +1,5 @@
 #include "cli/plan/effects.h"
 
-#include "cli/lib/tally.h"
 #include "common/stage/object.h"
 
 #include <math.h>
@@ -79,7 +78,7 @@ static jv node_changes(const struct snapshot *tables, jv gated)
             group = object_of("change", snapshot_get(tables, "change", text_of(key)), "labels", copy_at(row, "labels"),
                               "gated", copy_at(gated, text_of(class)));
         }
-        append_at(&group, "names", jv_copy(name));
+        push_at(&group, "names", jv_copy(name));
         put(&groups, group, text_of(class));
     }
     return value_take(&groups);

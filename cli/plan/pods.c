@@ -1,6 +1,5 @@
 #include "cli/plan/pods.h"
 
-#include "cli/lib/tally.h"
 #include "cli/plan/dry-run.h"
 #include "cli/plan/effects.h"
 #include "common/format/placement.h"
@@ -163,7 +162,7 @@ static void name_node(const struct outlook *outlook, jv *operands, jv workload, 
         return;
     jv operand = copy_at(*operands, key);
     drop(operands, key);
-    append_at(&operand, "nodes", jv_string(name));
+    push_at(&operand, "nodes", jv_string(name));
     put(operands, operand, key);
 }
 
@@ -209,7 +208,7 @@ void pods_foresee(const struct source *source, jv *effects)
     jv pods = object_of("restart", jv_array(), "remove", jv_array(), "outdate", jv_array(), "evict", jv_array());
     scoped jv keys = sorted_keys(outlook.fates);
     each_item (key, keys)
-        append_at(&pods, text_of(peek_field(outlook.fates, key)), jv_copy(key));
+        push_at(&pods, text_of(peek_field(outlook.fates, key)), jv_copy(key));
     put(effects, pods, "pods");
     put(effects, value_take(&operands), "operands");
     jv_free(JV_ARRAY(outlook.workloads, outlook.at_once, outlook.gated, outlook.moves, outlook.held, outlook.upgraded,

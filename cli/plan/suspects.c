@@ -1,6 +1,5 @@
 #include "cli/plan/suspects.h"
 
-#include "cli/lib/tally.h"
 #include "cli/plan/effects.h"
 
 /* A RuntimeClass that rigger makes is a sign too, whatever the user has named it. Null if the pod shows none. */
@@ -22,7 +21,7 @@ static jv suspects_by_node(const struct snapshot *tables, jv wanted_objects)
         bool operand = snapshot_text(tables, "live", text_of(set)).at;
         bool ends = true_at(pod, "deleting") || is_among(text_at(pod, "phase"), "Succeeded Failed");
         if (is_string(sign) && !operand && !ends)
-            append_at(&nodes, text_at(pod, "node"), object_of("pod", jv_copy(key), "sign", value_take(&sign)));
+            push_at(&nodes, text_at(pod, "node"), object_of("pod", jv_copy(key), "sign", value_take(&sign)));
     }
     return nodes;
 }

@@ -1,7 +1,6 @@
 #include "cli/plan/try-evictions.h"
 
 #include "cli/lib/ask.h"
-#include "cli/lib/tally.h"
 #include "cli/plan/dry-run.h"
 #include "cli/plan/effects.h"
 #include "common/api/api.h"
@@ -26,7 +25,7 @@ static jv pods_by_node(const struct source *source)
         each_item (pod_key, true_at(row, "deletes") ? jv_null() : peek(row, "evicts")) {
             jv pod = snapshot_get(&source->judged, "pod", text_of(pod_key));
             scoped jv name = copy_at(pod, "namespace");
-            append_at(&namespaces, text_of(name), pod);
+            push_at(&namespaces, text_of(name), pod);
         }
         if (size_of(namespaces))
             push(&nodes, value_take(&namespaces));
@@ -55,9 +54,9 @@ static void count_against_budgets(struct source *source, jv nodes, jv *trials)
     scoped jv paths = jv_object(), asks = jv_array(), answers = jv_object();
     each_item (namespaces, nodes) {
         each_field (name, pods, namespaces) {
-            scoped jv path = is_null(peek_field(paths, name)) ? budgets_path(text_of(name)) : jv_null();
-            if (!is_string(path))
+            if (!is_null(peek_field(paths, name)))
                 continue;
+            scoped jv path = budgets_path(text_of(name));
             push(&asks, ask_for(path, BUDGETS_QUESTION, "list poddisruptionbudgets.policy"));
             put(&paths, value_take(&path), text_of(name));
         }
@@ -78,11 +77,11 @@ static jv eviction_requests(struct source *source, jv nodes)
     each_item (namespaces, nodes) {
         each_field (name, pods, namespaces) {
             each_item (pod, pods) {
-                scoped jv path = core_path("pods", text_of(name), text_at(pod, "name"), "eviction");
                 if (size_of(requests) == MOST_DRY_RUNS)
                     note_unchecked(&source->unchecked, EVICTIONS_QUESTION, "there are too many to try them all");
-                else if (is_string(path))
-                    push(&requests, object_of("method", jv_string("POST"), "path", value_take(&path), "type",
+                else
+                    push(&requests, object_of("method", jv_string("POST"), "path",
+                                              eviction_path(text_of(name), text_at(pod, "name")), "type",
                                               jv_string(API_JSON), "body", eviction_of(pod)));
             }
         }

@@ -74,9 +74,9 @@ static bool awaits_the_plan(const struct source *source, jv pod, const char *cau
 static bool fits_in_place_of(struct source *source, jv pod, const char *old_key)
 {
     const char *home = text_at(pod, "metadata", "namespace"), *slash = strchr(old_key, '/');
-    scoped jv old_path = slash ? core_path("pods", home, slash + 1, NULL) : jv_null();
-    scoped jv quotas_path = core_path("resourcequotas", home, NULL, NULL);
-    if (!is_string(old_path) || !is_string(quotas_path))
+    scoped jv old_path = slash ? api_namespaced_path("v1", "pods", home, slash + 1) : jv_null();
+    scoped jv quotas_path = api_namespaced_path("v1", "resourcequotas", home, NULL);
+    if (!is_string(old_path))
         return false;
     scoped jv asks =
         JV_ARRAY(ask_for(old_path, QUESTION, "get pods"), ask_for(quotas_path, QUESTION, "list resourcequotas"));
@@ -107,8 +107,8 @@ static jv ask(struct source *source, jv sets, jv writes)
     scoped jv keys = jv_array(), requests = jv_array();
     each_field (key, place, sets) {
         scoped jv daemonset = daemonset_after(source, text_of(key), writes);
-        scoped jv path = core_path("pods", text_at(daemonset, "metadata", "namespace"), NULL, NULL);
-        if (!is_object(daemonset) || failed(path) || is_string(peek(writes, text_of(key), "refusal")))
+        scoped jv path = api_namespaced_path("v1", "pods", text_at(daemonset, "metadata", "namespace"), NULL);
+        if (!is_object(daemonset) || is_string(peek(writes, text_of(key), "refusal")))
             continue;
         push(&keys, jv_copy(key));
         push(&requests, object_of("method", jv_string("POST"), "path", value_take(&path), "type", jv_string(API_JSON),

@@ -27,7 +27,7 @@ static void keep_by_uid(jv item, void *by_uid)
 jv daemonsets_list(const char *namespace_name)
 {
     jv by_uid = jv_object();
-    scoped jv path = request_path("apps/v1", "daemonsets", namespace_name, NULL);
+    scoped jv path = api_namespaced_path("apps/v1", "daemonsets", namespace_name, NULL);
     request_each(text_of(path), keep_by_uid, &by_uid);
     return by_uid;
 }
@@ -100,7 +100,7 @@ static void keep_if_owned(jv item, void *data)
 static jv owned_by(jv daemonset, const char *api_version, const char *resource)
 {
     struct owned owned = {daemonset, jv_array()};
-    scoped jv path = request_path(api_version, resource, text_at(daemonset, "metadata", "namespace"), NULL);
+    scoped jv path = api_namespaced_path(api_version, resource, text_at(daemonset, "metadata", "namespace"), NULL);
     request_each(text_of(path), keep_if_owned, &owned);
     return owned.items;
 }
@@ -117,7 +117,7 @@ static struct tally relabel_pods(jv daemonset, jv labels)
     each_item (pod, pods) {
         const char *label = text_at(pod, "metadata", "labels", REVISION_LABEL);
         scoped jv path =
-            request_path("v1", "pods", text_at(pod, "metadata", "namespace"), text_at(pod, "metadata", "name"));
+            api_namespaced_path("v1", "pods", text_at(pod, "metadata", "namespace"), text_at(pod, "metadata", "name"));
         if (!has_text(peek(labels, "alike"), label) || !is_null(peek(pod, "metadata", "deletionTimestamp")))
             tally.outdated++;
         else if (same_text(label, text_at(labels, "newest")) || request_patch(text_of(path), pod, patch))
@@ -171,8 +171,8 @@ bool daemonsets_restore(const char *namespace_name)
             continue;
         any = true;
         scoped jv key = object_key(daemonset);
-        scoped jv path = request_path("apps/v1", "daemonsets", text_at(daemonset, "metadata", "namespace"),
-                                      text_at(daemonset, "metadata", "name"));
+        scoped jv path = api_namespaced_path("apps/v1", "daemonsets", text_at(daemonset, "metadata", "namespace"),
+                                             text_at(daemonset, "metadata", "name"));
         for (double deadline = wait_deadline(); !option_on("dry-run") && !advance(text_of(path));)
             wait_or_die(deadline, text_of(key),
                         "the DaemonSet controller has not caught up with it; see that kube-controller-manager runs, "

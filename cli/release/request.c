@@ -70,13 +70,6 @@ static jv persist(const char *method, const char *path, const char *content_type
     }
 }
 
-jv request_path(const char *api_version, const char *resource, const char *namespace_name, const char *name)
-{
-    scoped jv kind =
-        object_of("apiVersion", jv_string(api_version), "resource", jv_string(resource), "namespaced", jv_true());
-    return api_path(kind, namespace_name, name, NULL);
-}
-
 jv request(const char *method, const char *path, const char *content_type, jv body)
 {
     int status = 0;

@@ -8,8 +8,6 @@
 /* Consumes the result and gives it back. If it is an error, the program ends with "CONTEXT: CAUSE". */
 jv or_die(const char *context, jv result);
 
-/* Gives the path of an object of a namespaced kind, or of their list if `name` is NULL. */
-must_use jv request_path(const char *api_version, const char *resource, const char *namespace_name, const char *name);
 /* Gives the server's answer, or null if there is no such object. `content_type` is NULL for a request with no body. */
 must_use jv request(const char *method, const char *path, const char *content_type, jv body);
 /* Calls `visit` for each item of a list, a page at a time. It returns false if the server has no such kind. */

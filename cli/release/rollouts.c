@@ -47,8 +47,8 @@ bool daemonset_is_candidate(jv daemonset)
 static void hand_over(jv daemonset)
 {
     scoped jv key = object_key(daemonset);
-    scoped jv path = request_path("apps/v1", "daemonsets", text_at(daemonset, "metadata", "namespace"),
-                                  text_at(daemonset, "metadata", "name"));
+    scoped jv path = api_namespaced_path("apps/v1", "daemonsets", text_at(daemonset, "metadata", "namespace"),
+                                         text_at(daemonset, "metadata", "name"));
     scoped jv options = object_of("propagationPolicy", jv_string("Orphan"));
     for (double deadline = wait_deadline(); !option_on("dry-run");) {
         scoped jv answer = request("DELETE", text_of(path), API_JSON, options);
@@ -69,7 +69,7 @@ static void end_task(jv pod, void *any)
         !starts_with(text_at(metadata, "name"), "rigger-") || !is_null(object_controller(pod)) ||
         !is_null(peek(metadata, "deletionTimestamp")))
         return;
-    scoped jv path = request_path("v1", "pods", text_at(metadata, "namespace"), text_at(metadata, "name"));
+    scoped jv path = api_namespaced_path("v1", "pods", text_at(metadata, "namespace"), text_at(metadata, "name"));
     scoped jv key = jv_string_fmt("Pod/%s/%s", text_at(metadata, "namespace"), text_at(metadata, "name"));
     if (!option_on("dry-run"))
         jv_free(request("DELETE", text_of(path), NULL, jv_null()));
@@ -87,7 +87,7 @@ bool rollouts_end(const char *namespace_name)
             any = true;
         }
     }
-    scoped jv pods = request_path("v1", "pods", namespace_name, NULL);
+    scoped jv pods = api_namespaced_path("v1", "pods", namespace_name, NULL);
     scoped jv tasks = jv_string_fmt("%s?labelSelector=rigger%%2Ftask", text_of(pods));
     request_each(text_of(tasks), end_task, &any);
     return any;

@@ -4,6 +4,7 @@
 #include "cli/release/family.h"
 #include "cli/release/report.h"
 #include "cli/release/request.h"
+#include "common/api/api.h"
 #include "common/format/variant.h"
 #include "common/program/options.h"
 #include "common/stage/object.h"
@@ -24,8 +25,8 @@ bool is_split_base(jv daemonset)
 static void delete_variant(jv daemonset)
 {
     scoped jv key = object_key(daemonset);
-    scoped jv path = request_path("apps/v1", "daemonsets", text_at(daemonset, "metadata", "namespace"),
-                                  text_at(daemonset, "metadata", "name"));
+    scoped jv path = api_namespaced_path("apps/v1", "daemonsets", text_at(daemonset, "metadata", "namespace"),
+                                         text_at(daemonset, "metadata", "name"));
     if (!option_on("dry-run"))
         jv_free(request("DELETE", text_of(path), NULL, jv_null()));
     report_step("delete the variant", "deleted the variant", text_of(key));
@@ -90,7 +91,7 @@ static void note_pod(jv pod, void *data)
 /* A later run no longer finds the variants, so their pods are known by their label and their missing owner. */
 static void await_pods(const char *namespace_name, jv nodes)
 {
-    scoped jv path = request_path("v1", "pods", namespace_name, NULL);
+    scoped jv path = api_namespaced_path("v1", "pods", namespace_name, NULL);
     for (double deadline = wait_deadline();;) {
         scoped jv daemonsets = daemonsets_list(namespace_name);
         struct remaining remaining = {nodes, daemonsets, jv_null()};

@@ -5,6 +5,7 @@
 #include "cli/lib/chain.h"
 #include "cli/lib/child.h"
 #include "cli/lib/verb.h"
+#include "common/base/files.h"
 #include "common/base/loop.h"
 #include "common/program/log.h"
 #include "common/program/options.h"
@@ -134,9 +135,7 @@ static bool any_alive(void)
 
 static bool has_certificate(void)
 {
-    const char *temporary = getenv("TMPDIR");
-    scoped jv usual =
-        jv_string_fmt("%s/k8s-webhook-server/serving-certs/tls.crt", temporary && *temporary ? temporary : "/tmp");
+    scoped jv usual = jv_string_fmt("%s/k8s-webhook-server/serving-certs/tls.crt", temporary_folder());
     return *option_text("webhook-cert-dir") || access(text_of(usual), F_OK) == 0;
 }
 

@@ -83,6 +83,9 @@ must_use struct api_answer api_await(const char *method, const char *path, const
 /* The URL path for a kind, which is {apiVersion, resource, namespaced} as in a `synced` row. Each part is escaped.
  * `namespace_name`, `name` and `subresource` may be NULL or "". */
 must_use jv api_path(jv kind, const char *namespace_name, const char *name, const char *subresource);
+/* The same for one of Kubernetes' own namespaced kinds, as in ("v1", "pods", "default", NULL). */
+must_use jv api_namespaced_path(const char *api_version, const char *resource, const char *namespace_name,
+                                const char *name);
 /* The same for an object's key, by the `synced` table; an error if its kind is not served. */
 must_use jv api_path_of(const char *key, const char *subresource);
 must_use jv api_escape(const char *text); /* for a query's value */

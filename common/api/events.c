@@ -45,9 +45,8 @@ static void on_reply(const struct api_reply *reply, void *data);
 static void request(void *data)
 {
     struct queued_event *event = data;
-    scoped jv kind = object_of("apiVersion", jv_string("v1"), "resource", jv_string("events"), "namespaced", jv_true());
-    scoped jv path = api_path(kind, text_at(event->object, "metadata", "namespace"),
-                              event->read_first ? text_at(event->object, "metadata", "name") : NULL, NULL);
+    scoped jv path = api_namespaced_path("v1", "events", text_at(event->object, "metadata", "namespace"),
+                                         event->read_first ? text_at(event->object, "metadata", "name") : NULL);
     api_send(&(struct api_request){.method = event->read_first ? "GET" : "POST",
                                    .path = text_of(path),
                                    .content_type = event->read_first ? NULL : API_JSON,

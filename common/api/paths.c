@@ -48,6 +48,13 @@ jv api_path(jv kind, const char *namespace_name, const char *name, const char *s
     return jv_string(path.bytes);
 }
 
+jv api_namespaced_path(const char *api_version, const char *resource, const char *namespace_name, const char *name)
+{
+    scoped jv kind =
+        object_of("apiVersion", jv_string(api_version), "resource", jv_string(resource), "namespaced", jv_true());
+    return api_path(kind, namespace_name, name, NULL);
+}
+
 jv api_path_of(const char *key, const char *subresource)
 {
     scoped jv parts = key_parts(key);

@@ -1,7 +1,10 @@
 #include "common/base/files.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -27,4 +30,24 @@ jv file_read(struct buffer *out, const char *path)
     jv error = file_read_from(out, fd, path);
     close(fd);
     return error;
+}
+
+jv folder_names(const char *path, const char *pattern)
+{
+    jv names = jv_array();
+    DIR *folder = opendir(path);
+    if (!folder)
+        return names;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        if (fnmatch(pattern, entry->d_name, FNM_PERIOD) == 0)
+            push(&names, jv_string(entry->d_name));
+    }
+    closedir(folder);
+    return names;
+}
+
+const char *temporary_folder(void)
+{
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder ? folder : "/tmp";
 }

@@ -193,6 +193,14 @@ void push(jv *array, jv item)
     *array = jv_array_append(*array, item);
 }
 
+void push_at(jv *object, const char *key, jv item)
+{
+    jv array = copy_at(*object, key);
+    drop(object, key); /* With one owner, the array is not copied. */
+    push(&array, item);
+    put(object, array, key);
+}
+
 jv object_from(const char *first_key, ...)
 {
     jv object = jv_object();

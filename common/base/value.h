@@ -90,6 +90,7 @@ void put_keys(jv *object, jv item, const char *const *keys);
 void drop_keys(jv *object, const char *const *keys);
 #define drop(object, ...) drop_keys(object, (const char *const[]){__VA_ARGS__, NULL})
 void push(jv *array, jv item);
+void push_at(jv *object, const char *key, jv item); /* onto the array under that key */
 
 /* object_of("a", jv_true(), "b", jv_string("x")): consumes the values. */
 must_use jv object_from(const char *first_key, ...);

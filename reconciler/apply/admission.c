@@ -57,7 +57,7 @@ static void conclude(struct dry_run *dry_run, bool admitted)
 static void read_in_namespace(struct dry_run *dry_run, const char *resource, const char *name,
                               void (*on_done)(const struct api_reply *, void *))
 {
-    scoped jv path = core_path(resource, text_at(dry_run->pod, "metadata", "namespace"), name, NULL);
+    scoped jv path = api_namespaced_path("v1", resource, text_at(dry_run->pod, "metadata", "namespace"), name);
     api_send(&(struct api_request){.method = "GET", .path = text_of(path), .on_done = on_done, .data = dry_run});
 }
 
@@ -92,7 +92,7 @@ static void on_pod_tried(const struct api_reply *reply, void *data)
 
 static void ask(struct dry_run *dry_run)
 {
-    scoped jv path = core_path("pods", text_at(dry_run->pod, "metadata", "namespace"), NULL, NULL);
+    scoped jv path = api_namespaced_path("v1", "pods", text_at(dry_run->pod, "metadata", "namespace"), NULL);
     scoped jv url = jv_string_fmt("%s?dryRun=All&fieldManager=rigger", text_of(path));
     in_flight++;
     api_send(&(struct api_request){.method = "POST",

@@ -178,7 +178,9 @@ static jv *copy_to_heap(jv pod)
 static void send_eviction(jv pod)
 {
     bool deletes = true_at(pod, "deletes");
-    scoped jv path = core_path("pods", text_at(pod, "namespace"), text_at(pod, "name"), deletes ? NULL : "eviction");
+    const char *namespace_name = text_at(pod, "namespace"), *name = text_at(pod, "name");
+    scoped jv path =
+        deletes ? api_namespaced_path("v1", "pods", namespace_name, name) : eviction_path(namespace_name, name);
     scoped jv url = jv_string_fmt("%s%s", text_of(path), this_round.phase == DRY_RUNS ? "?dryRun=All" : "");
     scoped jv body = eviction_of(pod);
     if (deletes) {

@@ -187,9 +187,9 @@ static void look_again(struct patch *patch)
 }
 
 /* If a JSON patch's test fails, the API server says only that the request has an error. A policy gives its reason. */
-static const char *explained(int status, const char *cause)
+static const char *why_outdated(int status, const char *cause)
 {
-    if (status != 404 && status != 409 && !(status == 422 && starts_with(cause, "the server rejected our request")))
+    if (status == 422 && !starts_with(cause, "the server rejected our request"))
         return cause;
     return stage_on_bus() ? "is not as it was last seen, so it is not patched (it is tried again)"
                           : "is not as the input says";
@@ -206,7 +206,7 @@ static void finish(struct patch *patch, int status, const char *cause, double re
     if (!written && status != API_NOT_SENT) {
         counters_add("node_patch_errors_total", 1);
         if (!outdated || patch->failures > 2 || !stage_on_bus())
-            log_line("Node/%s: %s", patch->node, explained(status, cause));
+            log_line("Node/%s: %s", patch->node, outdated ? why_outdated(status, cause) : cause);
         stage_refuse();
     }
     if (patch->done)

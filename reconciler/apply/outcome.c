@@ -22,13 +22,6 @@ static jv workload_of(const struct managed_object *target, const struct desired_
 }
 
 /* Consumes `item`. */
-static void add_to(jv *row, const char *list, jv item)
-{
-    jv items = copy_at(*row, list);
-    push(&items, item);
-    put(row, items, list);
-}
-
 static jv edit_conflict_warning(const char *key)
 {
     scoped jv live = table_get(table("live"), key);
@@ -51,17 +44,17 @@ void outcome_publish(const struct owner *owner)
         if (desired && is_workload(target->key) && !owner_keeps(owner, target->key))
             put(&row, workload_of(target, desired), "workloads", target->key);
         if (desired && is_workload(target->key) && keeps_proven(target->key))
-            add_to(&row, "proven", jv_copy(key));
+            push_at(&row, "proven", jv_copy(key));
         if (target->sync_state == FAILED)
-            add_to(&row, "errors",
-                   object_of("object", jv_copy(key), "part", jv_string(desired ? desired->part : ""), "message",
-                             jv_copy(target->error)));
+            push_at(&row, "errors",
+                    object_of("object", jv_copy(key), "part", jv_string(desired ? desired->part : ""), "message",
+                              jv_copy(target->error)));
         else if (target->sync_state == PENDING || map_find(&due_targets, target->key))
             pending++;
         else if (target->sync_state == CONTESTED)
             push(&warnings, edit_conflict_warning(target->key));
         else if (lists[target->sync_state])
-            add_to(&row, lists[target->sync_state], jv_copy(key));
+            push_at(&row, lists[target->sync_state], jv_copy(key));
     }
     if (is_object(peek(owner->plan, "variants")))
         put(&row, copy_at(owner->plan, "variants"), "variants");

@@ -69,7 +69,7 @@ static void patch_pods(struct pod_round *round)
     while (size_of(round->pods) && round->in_flight < MOST_IN_FLIGHT && !round->failed) {
         scoped jv pod = jv_copy(peek_item(round->pods, 0));
         round->pods = jv_array_slice(round->pods, 1, size_of(round->pods));
-        scoped jv path = core_path("pods", text_at(pod, "namespace"), text_at(pod, "name"), NULL);
+        scoped jv path = api_namespaced_path("v1", "pods", text_at(pod, "namespace"), text_at(pod, "name"));
         scoped jv url = jv_string_fmt("%s?fieldManager=rigger", text_of(path));
         scoped jv patch = patch_for(round, pod);
         round->in_flight++;
@@ -90,9 +90,8 @@ static void list(struct pod_round *round, bool pods, const char *after,
                  void (*on_done)(const struct api_reply *, void *))
 {
     jv owner = pods ? round->holder : round->daemonset;
-    scoped jv kind = object_of("apiVersion", jv_string(pods ? "v1" : "apps/v1"), "resource",
-                               jv_string(pods ? "pods" : "controllerrevisions"), "namespaced", jv_true());
-    scoped jv path = api_path(kind, text_at(owner, "metadata", "namespace"), NULL, NULL);
+    scoped jv path = api_namespaced_path(pods ? "v1" : "apps/v1", pods ? "pods" : "controllerrevisions",
+                                         text_at(owner, "metadata", "namespace"), NULL);
     scoped_buffer selector = {0};
     buffer_add_text(&selector, REVISION_LABEL);
     each_field (key, value, peek(owner, "spec", "selector", "matchLabels"))

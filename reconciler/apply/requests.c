@@ -27,21 +27,15 @@ bool refused_by_quota(const char *cause)
     return strstr(cause, "exceeded quota") != NULL;
 }
 
-static jv namespaced_kind(const char *api_version, const char *resource)
-{
-    return object_of("apiVersion", jv_string(api_version), "resource", jv_string(resource), "namespaced", jv_true());
-}
-
-jv core_path(const char *resource, const char *namespace_name, const char *name, const char *subresource)
-{
-    scoped jv kind = namespaced_kind("v1", resource);
-    return api_path(kind, namespace_name, name, subresource);
-}
-
 jv budgets_path(const char *namespace_name)
 {
-    scoped jv kind = namespaced_kind("policy/v1", "poddisruptionbudgets");
-    return api_path(kind, namespace_name, NULL, NULL);
+    return api_namespaced_path("policy/v1", "poddisruptionbudgets", namespace_name, NULL);
+}
+
+jv eviction_path(const char *namespace_name, const char *name)
+{
+    scoped jv pod = api_namespaced_path("v1", "pods", namespace_name, name);
+    return jv_string_fmt("%s/eviction", text_of(pod));
 }
 
 jv eviction_of(jv pod)

@@ -10,10 +10,10 @@ must_use jv trial_pod(jv daemonset, const char *node);
  * others, and quota.h says whether it fits once the old pod has gone. */
 bool refused_by_quota(const char *cause);
 
-/* The path of a resource such as "pods" in a namespace. `name` and `subresource` may be NULL. */
-must_use jv core_path(const char *resource, const char *namespace_name, const char *name, const char *subresource);
 /* The path of a namespace's PodDisruptionBudgets. */
 must_use jv budgets_path(const char *namespace_name);
+/* The path to which a pod's Eviction is posted. */
+must_use jv eviction_path(const char *namespace_name, const char *name);
 /* The Eviction of a pod that has `namespace`, `name` and `uid`. */
 must_use jv eviction_of(jv pod);
 /* Lends the {reason, message} with which a Status says why an eviction was refused, or gives null. */

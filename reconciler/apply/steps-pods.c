@@ -133,7 +133,7 @@ static void send_request(struct request *request)
 {
     const char *name = request->deed == START_TASK ? NULL : text_at(request->pod, "name");
     const char *method = deeds[request->deed].method;
-    scoped jv path = core_path("pods", text_at(request->pod, "namespace"), name, NULL);
+    scoped jv path = api_namespaced_path("v1", "pods", text_at(request->pod, "namespace"), name);
     scoped jv url = jv_string_fmt("%s%s", text_of(path), same_text(method, "DELETE") ? "" : "?fieldManager=rigger");
     scoped jv body = body_of(request);
     request->sending = true;

@@ -218,13 +218,8 @@ static jv driverless_of(const struct rollout *rollout, double now)
 {
     scoped jv by_cause = jv_object();
     const char *name = NULL;
-    for (int i = 0; i < DRIVERLESS_SHOWN && (name = rollout_driverless_member(rollout, i)); i++) {
-        const char *cause = why_driverless(rollout, name, now);
-        jv nodes = copy_at(by_cause, cause);
-        drop(&by_cause, cause); /* The list then has one owner, and is not copied. */
-        push(&nodes, jv_string(name));
-        put(&by_cause, nodes, cause);
-    }
+    for (int i = 0; i < DRIVERLESS_SHOWN && (name = rollout_driverless_member(rollout, i)); i++)
+        push_at(&by_cause, why_driverless(rollout, name, now), jv_string(name));
     jv groups = jv_array();
     scoped jv causes = sorted_keys(by_cause);
     each_item (cause, causes)

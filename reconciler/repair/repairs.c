@@ -138,7 +138,7 @@ static void publish_node(const char *name, double now)
 {
     struct node *node = map_get(&fleet_nodes, name);
     struct span text = table_text(table("node"), name);
-    bool has_notes = text.at && memmem(text.at, text.length, "\"rigger/repair", strlen("\"rigger/repair"));
+    bool has_notes = span_mentions(text, "\"rigger/repair");
     if (!has_notes && !has_signals(name, node)) {
         table_put(table("health"), name, jv_null());
         return;

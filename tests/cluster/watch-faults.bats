@@ -22,8 +22,7 @@ start_watching_nodes() {
     eventually says pods lab proxied list pods
     QUIET=0.1 settle
     is "$(lab proxied list | cut -d ' ' -f 2 | sort -u)" eval "lab proxied watch | cut -d ' ' -f 2 | sort -u"
-    rigger probe watch --bus "$BUS" >counters
-    is null jq .api_unanswered_total counters
+    is 0 counter watch api_unanswered_total
     stop watch
   done
 }

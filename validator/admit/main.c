@@ -176,8 +176,6 @@ int main(int argc, char **argv)
         .reads = {"object", "synced"},
         .on_start = start,
     };
-    const char *temporary = getenv("TMPDIR");
-    option_set("webhook-cert-dir",
-               jv_string_fmt("%s/k8s-webhook-server/serving-certs", temporary && *temporary ? temporary : "/tmp"));
+    option_set("webhook-cert-dir", jv_string_fmt("%s/k8s-webhook-server/serving-certs", temporary_folder()));
     return stage_main(&admit, argc, argv);
 }

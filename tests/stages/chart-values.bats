@@ -50,6 +50,25 @@ YAML
   render --values values.yaml --set driver.verison=null
 }
 
+@test "a section that is left empty is either done without or refused by its name" {
+  local section refused=0
+  as_json <"$CHART/values.yaml" >defaults.json
+  jq --raw-output '.[0] | del(.["node-feature-discovery"], .rigger.image, .rigger.families, .rigger.resources)
+    | paths(objects | length > 0) | select(length < 3 and all(strings // false)) | join(".")' defaults.json >sections
+  for section in $(grep --invert-match --line-regexp rigger sections) rigger.intel.webhook; do
+    jq --null-input --arg path "$section" '{rigger: {families: {intel: true, amd: true}}} | setpath($path / "."; null)' >values.json
+    run helm template gpu-operator "$CHART" --values values.json
+    ((status != 0)) || continue
+    has_line "$section"
+    refused=$((refused + 1))
+  done
+  ((refused > 0))
+  printf 'driver:\n  # version: 580.1\n' >values.yaml
+  refusal --values values.yaml
+  [[ $output == *'have nothing below them'* ]]
+  has_line driver
+}
+
 @test "free-form maps, subcharts, anchors and the values of older charts are taken" {
   cat >values.yaml <<'YAML'
 common: &env [{name: A, value: b}]

@@ -22,10 +22,14 @@
 {{- if not (include "rigger.families" .) }}
 {{- fail "turn on at least one of rigger.families" }}
 {{- end }}
+{{- with include "sections.removed" . }}
+{{- fail (print "these sections are null or have nothing below them, which removes defaults that the chart needs:" . "\n"
+  "Remove those keys from your values. To turn a component off, set its `enabled` to false.") }}
+{{- end }}
 {{- /* These decide what the release creates or deletes, and a template takes any text for true. */}}
-{{- $driverCRD := (.Values.driver).nvidiaDriverCRD | default dict }}
-{{- range $name, $value := dict "operator.cleanupCRD" (.Values.operator).cleanupCRD
-  "clusterPolicy.deployCR" (.Values.clusterPolicy).deployCR "gpuCluster.deployCR" (.Values.gpuCluster).deployCR
+{{- $driverCRD := .Values.driver.nvidiaDriverCRD | default dict }}
+{{- range $name, $value := dict "operator.cleanupCRD" .Values.operator.cleanupCRD
+  "clusterPolicy.deployCR" .Values.clusterPolicy.deployCR "gpuCluster.deployCR" .Values.gpuCluster.deployCR
   "driver.nvidiaDriverCRD.enabled" $driverCRD.enabled "driver.nvidiaDriverCRD.deployDefaultCR" $driverCRD.deployDefaultCR }}
 {{- if and (kindIs "string" $value) (not (has (lower (toString $value)) (list "" "true"))) }}
 {{- fail (printf "%s is the text %q, which would count as true; give true or false with no quotes, or by --set" $name $value) }}

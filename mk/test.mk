@@ -1,5 +1,5 @@
 # Tests, the demo and the benchmark. Each target first installs what it lacks. See docs/dev/testing.md.
-.PHONY: check test test-asan test-jq18 test-valgrind coverage soak demo bench
+.PHONY: check test test-asan test-lag test-jq18 test-valgrind coverage soak demo bench
 
 # Builds in a second make, as the compiler may only just have been installed.
 SUBMAKE = $(MAKE) --no-print-directory --silent $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(shell nproc))
@@ -18,6 +18,16 @@ check:
 
 test-asan:
 	@+$(SUBMAKE) test BUILD=$(BUILD)/asan SANITIZE=1
+
+test-lag:
+	@+$(SUBMAKE) test BUILD=$(BUILD)/lag LAG=1 SUITES='$(or $(SUITES),cluster)'
+
+ifdef LAG
+$(BUILD)/obj/statusd/report.o: DEFINES += -DBURST_SECONDS=1.5
+$(PROGRAMS): $(BUILD)/obj/tests/lab/lag.o
+$(PROGRAMS): LINKING += -Wl,--wrap=poll,--wrap=transport_start,--wrap=transport_end
+$(PROGRAMS): LIBS := $(BUILD)/lib/common.a $(LIBS)
+endif
 
 test-jq18:
 	@$(PACKAGES)

@@ -23,7 +23,9 @@
 #include <stdlib.h>
 #include <time.h>
 
+#ifndef BURST_SECONDS /* `make test-lag` sets a longer one. */
 #define BURST_SECONDS 0.2
+#endif
 #define LONG_BURST_SECONDS_A_POD 0.002
 #define LONG_BURST_SECONDS_MOST 10.0
 #define QUIET_SHARE 0.25 /* A burst counts as over once nothing has changed for this share of that time. */

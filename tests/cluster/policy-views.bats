@@ -26,7 +26,8 @@ staged() {
   eventually says 'is a candidate until the stages' message
   is notReady field nvidiadriver/gold .status.state
   eventually says 'rigger_policy_awaits_upgrades 1' metrics
-  says 'rigger_upgrades_held_pending 2' metrics
+  eventually says 'rigger_upgrades_held_pending 2' metrics
+  settle
   metrics | grep "^rigger_rollout_pool_nodes{.*resource=\"NVIDIADriver/gold\",stage=\"canary\",state=\"ready\",version=\"${OLD}[^\"]*\"} 2$"
   rigger fleet -o json >fleet.json
   is '[["wait","approval"]]' jq -c '[.attention[] | [.level, .topic]]' fleet.json
@@ -37,12 +38,13 @@ staged() {
   follow_advice node/gpu-3 'approve it'
   eventually is "$NEW $NEW $NEW" versions
   eventually is 'Idle -' phase
-  is 'AwaitingApproval StagePassed' reasons
+  eventually is 'AwaitingApproval StagePassed' reasons
 
   set_version 600.1-crashing
   eventually is 'RolledBack halted' phase
   eventually says 'its nodes are back on the proven driver' message
-  is 'AwaitingApproval RolledBack RolloutFailed StagePassed' reasons
+  eventually is 'AwaitingApproval RolledBack RolloutFailed StagePassed' reasons
+  settle
   says 'rigger_upgrades_held_pending 0' metrics
   says 'phase="RolledBack"' metrics
   rigger fleet -o json >fleet.json

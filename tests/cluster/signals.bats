@@ -56,8 +56,8 @@ unparsed_events() { rigger probe watch --bus bus | jq '.watch_nodes_unchanged_to
 
   # Of 88 GPUs, the signals with numbers take 1 + 8 + 2 + 1, and the five other faults all of their nodes'.
   eventually says 'rigger_gpus{family="nvidia",health="unhealthy",model="H100"} 52' metrics
-  says 'rigger_node_signal{action="Reboot",family="nvidia",node="sentinel",signal="SysLogsXIDError"} 1' metrics
-  says 'rigger_node_monitor_down{family="nvidia",node="monitor",signal="GpuDcgmConnectivityFailure"} 1' metrics
+  eventually says 'rigger_node_signal{action="Reboot",family="nvidia",node="sentinel",signal="SysLogsXIDError"} 1' metrics
+  eventually says 'rigger_node_monitor_down{family="nvidia",node="monitor",signal="GpuDcgmConnectivityFailure"} 1' metrics
 
   # A heartbeat is not parsed. A new message is, and does not move the time, although its monitor does.
   unparsed=$(unparsed_events)
@@ -80,6 +80,7 @@ unparsed_events() { rigger probe watch --bus bus | jq '.watch_nodes_unchanged_to
   plugin_reports crash ready
   eventually is '{}' recorded signal_names
   eventually says 'rigger_gpus{family="nvidia",health="healthy",model="H100"} 88' metrics
+  settle
   metrics >scraped
   exits 1 grep 'node=' scraped
   is 0 write_count nodes

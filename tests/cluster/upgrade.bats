@@ -12,7 +12,7 @@ WAITS='.spec.upgradePolicy.waitForCompletion.podSelector = "app=train"'
   eventually says '1 of 3 nodes done' message
   eventually says 'b waits for pod default/train to finish; c waits for a slot, held by b' message
   eventually says 'waits for pod default/train to finish' events
-  says 'upgrade-required; it waits for a slot, held by a' events
+  eventually says 'upgrade-required; it waits for a slot, held by a' events
 
   settle
   stop_rigger KILL

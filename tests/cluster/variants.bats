@@ -120,7 +120,7 @@ overlaps() {
   eventually is 'a=v1 b=v1' tags $PLUGIN
   is '[]' field daemonsets '[.items[] | select(.spec | tojson | contains("rigger/")).metadata.name]'
   is '[]' field nodes '[.items[].metadata.labels | to_entries[] | select(tojson | contains("variant"))]'
-  is '["RollingUpdate",2]' field daemonset/$PLUGIN '[.spec.updateStrategy.type, .status.updatedNumberScheduled]'
+  eventually is '["RollingUpdate",2]' field daemonset/$PLUGIN '[.spec.updateStrategy.type, .status.updatedNumberScheduled]'
 
   rigger release --undo
   eventually is "$NEW $OLD" versions

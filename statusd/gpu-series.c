@@ -63,10 +63,10 @@ static void keep_stock(const char *name)
     scoped jv row = object_of("devices", json_at(text, "devices"), "shortfalls", json_at(text, "shortfalls"),
                               "notReady", json_at(text, "notReady"));
     scoped jv class = json_at(text, "class");
-    scoped jv labels = json_at(table_text(table("class"), text_of(class)), "labels");
+    scoped jv class_row = table_get(table("class"), text_of(class));
     scoped jv stock = jv_object();
     each_field (family, health, families) {
-        jv found = stock_of(text_of(family), health, row, labels);
+        jv found = stock_of(text_of(family), health, row, peek(class_row, "labels"));
         if (!is_null(found))
             put(&stock, found, text_of(family));
     }

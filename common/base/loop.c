@@ -16,8 +16,8 @@ struct fd_callback {
 static struct pollfd *descriptors;
 static struct fd_callback *callbacks;
 static size_t slots;
-/* The armed timers are a list in the order in which they are due. Most are set later than all others, so the search for
- * a place starts from the end. */
+/* The armed timers are a list in the order in which they are due. Most are set either later than all others or for at
+ * once, so the search for a place starts from the nearer end. */
 static struct timer *soonest, *latest;
 
 /* Nothing here calls into libm, which would add half a megabyte to a program as small as the GPU plugin. */
@@ -69,14 +69,28 @@ void timer_cancel(struct timer *timer)
     timer->armed = false;
 }
 
+static struct timer *last_due_by(double due)
+{
+    if (!soonest || due < soonest->due)
+        return NULL;
+    if (due - soonest->due < latest->due - due) {
+        struct timer *timer = soonest;
+        while (timer->next && timer->next->due <= due)
+            timer = timer->next;
+        return timer;
+    }
+    struct timer *timer = latest;
+    while (timer && timer->due > due)
+        timer = timer->previous;
+    return timer;
+}
+
 void timer_set(struct timer *timer, double seconds)
 {
     timer_cancel(timer);
     timer->due = steady_now() + within(seconds, 0, INFINITY);
     timer->armed = true;
-    struct timer *before = soonest && timer->due < soonest->due ? NULL : latest;
-    while (before && before->due > timer->due)
-        before = before->previous;
+    struct timer *before = last_due_by(timer->due);
     timer->previous = before;
     timer->next = before ? before->next : soonest;
     *(before ? &before->next : &soonest) = timer;

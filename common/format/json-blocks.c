@@ -1,17 +1,25 @@
 #include "common/format/json-blocks.h"
 
 #include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 /* The compiler turns operations on these into the vector instructions of whichever processor it builds for. */
 typedef signed char bytes16 __attribute__((vector_size(16)));
 typedef uint64_t halves __attribute__((vector_size(16)));
 
-/* Turns the result of a comparison into 16 bits. Each byte keeps a bit of its own, and the product sums the bytes. */
+/* Turns the result of a comparison into 16 bits. */
 static uint64_t bits_of(bytes16 matches)
 {
+#ifdef __SSE2__
+    return (uint64_t)_mm_movemask_epi8((__m128i)matches);
+#else
+    /* Each byte keeps a bit of its own, and the product sums the bytes. */
     const bytes16 weights = {1, 2, 4, 8, 16, 32, 64, -128, 1, 2, 4, 8, 16, 32, 64, -128};
     halves both = (halves)(matches & weights);
     return (both[0] * 0x0101010101010101U >> 56) | (both[1] * 0x0101010101010101U >> 56 << 8);
+#endif
 }
 
 /* Returns the bytes that a backslash escapes. */

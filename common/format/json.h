@@ -48,6 +48,8 @@ struct span json_field(struct span object, const char *key);
 bool span_mentions(struct span span, const char *text);
 must_use jv json_value(struct span text);  /* parses it; null for none and for bad text */
 must_use jv json_string(struct span text); /* the same, but "" unless it is a string */
+/* As json_value, and far quicker for a text that has come lately. Only the thread that runs the loop may call it. */
+must_use jv json_value_recent(struct span text);
 #define json_at(object, key) json_value(json_field(object, key))
 
 /* This is inline so that the compiler knows the length of a literal text. */

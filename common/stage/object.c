@@ -103,15 +103,12 @@ jv served_kinds(void)
 
 bool family_may_write(const char *family)
 {
-    struct span settings = table_text(table("family"), family);
-    scoped jv host = json_at(settings, "leaseOf");
-    if (is_string(host)) {
-        family = text_of(host);
-        settings = table_text(table("family"), family);
-    }
-    struct span name = json_field(settings, "lease");
-    if (!name.at || span_is(name, "null"))
-        return settings.at;
+    scoped jv own = table_get(table("family"), family);
+    if (is_string(peek(own, "leaseOf")))
+        family = text_at(own, "leaseOf");
+    scoped jv settings = table_get(table("family"), family);
+    if (is_null(peek(settings, "lease")))
+        return is_object(settings);
     scoped jv lease = table_get(table("lease"), family);
     return true_at(lease, "held") && steady_now() < number_at(lease, "until");
 }

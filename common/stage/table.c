@@ -48,7 +48,7 @@ struct span table_text(const struct table *table, const char *key)
 
 jv table_get(const struct table *table, const char *key)
 {
-    return json_value(table_text(table, key));
+    return json_value_recent(table_text(table, key));
 }
 
 bool table_has(const struct table *table, const char *key)

@@ -1,5 +1,6 @@
 #include "reconciler/health/vendors.h"
 
+#include "common/base/fingerprint.h"
 #include "common/stage/table.h"
 #include "family/health-data.h"
 
@@ -67,9 +68,9 @@ static jv sort_pod(jv labels)
 
 jv vendors_of_pod(struct span labels)
 {
-    scoped jv key = jv_string_sized(labels.at ? labels.at : "", (int)labels.length);
+    scoped jv key = hash_text(fingerprint_bytes(labels.at, labels.length));
     if (is_null(peek_field(pod_answers, key))) {
-        scoped jv parsed = json_value(labels);
+        scoped jv parsed = json_value_recent(labels);
         put(&pod_answers, sort_pod(parsed), text_of(key));
     }
     return peek_field(pod_answers, key);

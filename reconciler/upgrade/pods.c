@@ -90,20 +90,22 @@ static void add_operand(const char *key, jv row, const struct family *family, en
     }
 }
 
-/* Gives all that decides whether a DaemonSet's pod with no device matters here, or null for any other pod. */
-static jv likeness_of(const char *key, struct span row)
+/* Adds all that decides whether a DaemonSet's pod with no device matters here. Returns false for any other pod. */
+static bool add_likeness(struct buffer *out, const char *key, struct span row)
 {
     struct span labels = {0};
     bool of_daemonset = false;
     for (struct span field, value; json_next(&row, &field, &value);) {
         if (span_is(field, "claims") || span_is(field, "resources"))
-            return jv_null();
+            return false;
         of_daemonset |= span_is(field, "owner") && span_is(json_field(value, "kind"), "\"DaemonSet\"");
         labels = span_is(field, "labels") ? value : labels;
     }
-    return of_daemonset && labels.at
-               ? jv_string_fmt("%.*s %.*s", (int)strcspn(key, "/"), key, (int)labels.length, labels.at)
-               : jv_null();
+    if (!of_daemonset || !labels.at)
+        return false;
+    buffer_add(out, key, strcspn(key, "/"));
+    buffer_add(out, labels.at, labels.length);
+    return true;
 }
 
 /* Most pods do not matter to an upgrade. `ignored` has the likeness of each such pod, so that its peers need no
@@ -113,8 +115,8 @@ static void read_pod(const char *key, struct map *ignored)
     remove_pod(key);
     workloads_remove(key);
     tasks_remove(key);
-    scoped jv likeness = likeness_of(key, table_text(table("pod"), key));
-    if (is_string(likeness) && map_find(ignored, text_of(likeness)))
+    scoped_buffer likeness = {0};
+    if (add_likeness(&likeness, key, table_text(table("pod"), key)) && map_find(ignored, likeness.bytes))
         return;
     scoped jv row = table_get(table("pod"), key);
     if (!*text_at(row, "node") || tasks_add(key, row))
@@ -141,8 +143,8 @@ static void read_pod(const char *key, struct map *ignored)
     bool matters = !is_operand || uses_device || is_stopped;
     if (matters && !true_at(row, "unbound"))
         workloads_add(key, row);
-    else if (!matters && is_string(likeness))
-        map_add(ignored, text_of(likeness));
+    else if (!matters && likeness.length)
+        map_add(ignored, likeness.bytes);
 }
 
 void pods_update(void)

@@ -69,6 +69,39 @@ static void check_timers(void)
           "timers fire in order; one that is moved fires once, and a cancelled one never");
 }
 
+static void check_timer_order(void)
+{
+    static struct timer timers[40];
+    unsigned seed = 1;
+    bool sorted = true;
+    for (int step = 0; step < 2000 && sorted; step++) {
+        timer_set(&timers[rand_r(&seed) % 40], rand_r(&seed) % 3 ? rand_r(&seed) % 100 : 0);
+        for (const struct timer *timer = timers; timer < timers + 40; timer++)
+            sorted &=
+                !timer->armed || !timer->next || (timer->due <= timer->next->due && timer->next->previous == timer);
+    }
+    for (struct timer *timer = timers; timer < timers + 40; timer++)
+        timer_cancel(timer);
+    check(sorted, "timers stay in the order in which they are due, from whichever end their place is sought");
+}
+
+/* There are more texts than are kept, some are too large to keep, and each value is changed by its reader. */
+static void check_recent(void)
+{
+    unsigned seed = 1;
+    bool agree = true;
+    for (int step = 0; step < 3000 && agree; step++) {
+        int number = rand_r(&seed) % (step % 2 ? 8 : 600);
+        scoped_buffer text = {0};
+        buffer_printf(&text, "{\"list\":[%d],\"pad\":\"%*s\"}", number, number % 150 == 149 ? 100000 : number * 2, "");
+        struct span span = {text.bytes, text.length};
+        scoped jv recent = json_value_recent(span), parsed = json_value(span);
+        agree = is_object(recent) && same(recent, parsed);
+        push_at(&recent, "list", jv_number(step));
+    }
+    check(agree, "a text that has come lately gives its own value, whatever an earlier reader did to it");
+}
+
 int main(void)
 {
     check_text("{\"b\":1.0,\"a\":[1e3,0.1,535.10,-0.0]}", "{\"a\":[1000,0.1,535.1,0],\"b\":1}",
@@ -90,5 +123,7 @@ int main(void)
     check(cut_is_seen, "the scanner sees a cut at any byte");
     check_index();
     check_timers();
+    check_timer_order();
+    check_recent();
     return checks_end();
 }

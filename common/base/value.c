@@ -195,10 +195,11 @@ void push(jv *array, jv item)
 
 void push_at(jv *object, const char *key, jv item)
 {
-    jv array = copy_at(*object, key);
-    drop(object, key); /* With one owner, the array is not copied. */
+    scoped jv name = key_string(key);
+    jv array = jv_copy(peek_field(*object, name));
+    put(object, jv_null(), key); /* With one owner, the array is not copied. */
     push(&array, item);
-    put(object, array, key);
+    *object = jv_object_set(*object, value_take(&name), array);
 }
 
 jv object_from(const char *first_key, ...)

@@ -145,6 +145,16 @@ static jv collect(struct rule *rule)
     }
 }
 
+/* Frees what the run still holds. Before version 1.8, libjq frees the value of `halt_error` at this start and at every
+ * later one, unless another halt takes its place. */
+static void end_run(const struct rule *rule)
+{
+    bool halted = jq_halted(rule->jq);
+    jq_start(rule->jq, jv_null(), 0);
+    if (halted)
+        jq_halt(rule->jq, jv_invalid(), jv_invalid());
+}
+
 /* The fingerprint by which an input is set aside. It leaves out `now`, or the same input would never be recognised. */
 static uint64_t subject_of(const struct rule *rule, jv input)
 {
@@ -169,7 +179,7 @@ jv rule_run(struct rule *rule, jv input)
     scoped jv results = collect(rule);
     environ = environment;
     const char *halted = guard_end();
-    jq_start(rule->jq, jv_null(), 0); /* frees what the run still holds */
+    end_run(rule);
     counters_add("rule_runs_total", 1);
     if (halted)
         return fail("%s: stopped, as %s", rule->name, halted);
@@ -235,7 +245,7 @@ static jv run_lazily(const char *module, const char *entry, jv input)
     jq_state *caller = guard_switch(rule->jq);
     jv results = collect(rule);
     guard_switch(caller);
-    jq_start(rule->jq, jv_null(), 0);
+    end_run(rule);
     rule->is_called = false;
     return results;
 }

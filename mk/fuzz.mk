@@ -19,7 +19,7 @@ fuzz-%: $(BUILD)/bin/fuzz-% $(DATA_LINKS)
 	mkdir -p $(BUILD)/corpus/$*
 	$< -max_total_time=$(FUZZ_SECONDS) -timeout=20 -close_fd_mask=3 -artifact_prefix=$(BUILD)/$*- \
 		$(BUILD)/corpus/$* $(wildcard tests/fuzz/$*/) >$(BUILD)/$*.log 2>&1 || { tail -n 60 $(BUILD)/$*.log; exit 1; }
-	@echo "$*: $$(tail -n 1 $(BUILD)/$*.log)"
+	@echo "$*: $$(grep ^Done $(BUILD)/$*.log)"
 
 # The rules' property test, for as long as a fuzzer runs. SEED is that of its first batch.
 .PHONY: fuzz-rules

@@ -21,7 +21,6 @@ static jv workload_of(const struct managed_object *target, const struct desired_
     return workload;
 }
 
-/* Consumes `item`. */
 static jv edit_conflict_warning(const char *key)
 {
     scoped jv live = table_get(table("live"), key);
